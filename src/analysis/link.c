@@ -1,0 +1,105 @@
+/* Copies a loop out of its unit with every call inlined, and turns symbols into inputs. */
+#include "analysis/program.h"
+
+enum { MAX_CALL_DEPTH = 64, MAX_NODES = 200000 };
+
+struct linker {
+    struct program *program;
+    struct linkage *linkage;
+    int nodes, depth;
+};
+
+struct frame {
+    const struct frame *caller;
+    struct export callee;
+    ir_node **arguments; /* NULL for the loop itself */
+    int first_id, calls;
+};
+
+static ir_node *copy(struct linker *linker, const struct frame *frame, const ir_node *node);
+
+static ir_node *symbol_input(struct program *program, const struct linked_unit *unit, int64_t index) {
+    struct static_object symbol = index >= 0 && index < LENGTH(unit->symbols) ? unit->symbols[index] : (struct static_object){0};
+    int at = 0;
+    while (at < LENGTH(program->inputs) &&
+           (program->inputs[at].kind != INPUT_SYMBOL || !symbol.address || program->inputs[at].symbol.address != symbol.address))
+        at++;
+    if (at == LENGTH(program->inputs))
+        arrput(program->inputs, ((struct input){.kind = INPUT_SYMBOL, .type = IR_PTR, .symbol = symbol}));
+    return ir_leaf(IR_INPUT, IR_PTR, at);
+}
+
+static bool resolve(struct linker *linker, const struct frame *caller, const ir_node *call, struct export *callee) {
+    struct program *program = linker->program;
+    *callee = (struct export){caller->callee.unit, &caller->callee.unit->ir.functions[call->value]};
+    const char *name = callee->function->name;
+    if (!callee->function->body && !callee->function->refusal) {
+        if (shgeti(linker->linkage->exports, name) < 0) {
+            if (!program->refusal) program->missing = name;
+            program_refuse(program, "it calls `%s`, which yokecc did not compile for a device; build its file with yokecc", name);
+            return false;
+        }
+        *callee = shget(linker->linkage->exports, name);
+    }
+    if (callee->function->refusal) program_refuse(program, "it calls `%s`, and %s", name, callee->function->refusal);
+    if (callee->function->inputs != call->count) program_refuse(program, "it calls `%s` with the wrong arguments", name);
+    if (caller->calls == MAX_CALL_DEPTH) program_refuse(program, "its calls nest more than %d deep", MAX_CALL_DEPTH);
+    for (const struct frame *frame = caller; frame; frame = frame->caller)
+        if (frame->callee.function == callee->function) program_refuse(program, "it calls `%s`, which is recursive; use a loop", name);
+    return !program->refusal;
+}
+
+static ir_node *enter(struct linker *linker, struct frame frame) {
+    frame.first_id = linker->program->ids;
+    linker->program->ids += frame.callee.function->ids;
+    linker->program->license &= frame.callee.unit->ir.license;
+    return copy(linker, &frame, frame.callee.function->body);
+}
+
+static ir_node *copy(struct linker *linker, const struct frame *frame, const ir_node *node) {
+    struct program *program = linker->program;
+    if (++linker->nodes > MAX_NODES || program->ids > MAX_NODES || linker->depth > IR_MAX_DEPTH)
+        program_refuse(program, "it is too large with its calls inlined (over %d operations); split it", MAX_NODES);
+    if (program->refusal) return ir_nothing();
+    if (node->op == IR_SYMBOL) return symbol_input(program, frame->callee.unit, node->value);
+    if (node->op == IR_INPUT && frame->arguments) {
+        if (frame->arguments[node->value]->type != node->type)
+            program_refuse(program, "it calls `%s` with the wrong arguments", frame->callee.function->name);
+        return ir_clone(frame->arguments[node->value]);
+    }
+    ir_node *result = ir_new(node->op, node->type, node->value, node->count, NULL);
+    result->flags = node->flags;
+    linker->depth++;
+    for (int i = 0; i < node->count; i++) result->kid[i] = copy(linker, frame, node->kid[i]);
+    struct frame inner = {.caller = frame, .arguments = result->kid, .calls = frame->calls + 1};
+    switch (node->op) {
+    case IR_CALL:
+        if (!program->refusal && resolve(linker, frame, node, &inner.callee)) result = enter(linker, inner);
+        break;
+    case IR_INPUT:
+        program->inputs[node->value].type = node->type;
+        program->inputs[node->value].read_only |= node->flags & IR_READ_ONLY;
+        break;
+    case IR_VAR:
+    case IR_OBJECT:
+    case IR_DECLARE:
+    case IR_SET:
+    case IR_BLOCK:
+    case IR_EXIT: result->value += frame->first_id; break;
+    default: break;
+    }
+    linker->depth--;
+    return result;
+}
+
+void pass_link(struct program *program, struct linkage *linkage, const struct linked_unit *unit, int function) {
+    const struct ir_function *loop = function < LENGTH(unit->ir.functions) ? &unit->ir.functions[function] : NULL;
+    if (!loop || !loop->body || loop->body->op != IR_SEQ || loop->body->count != 3) {
+        program_refuse(program, "its object file has no IR for it; rebuild the file");
+        return;
+    }
+    struct linker linker = {program, linkage, 0, 0};
+    program->license = ~0U;
+    for (int i = 0; i < loop->inputs; i++) arrput(program->inputs, ((struct input){.kind = INPUT_GIVEN}));
+    program->body = enter(&linker, (struct frame){.callee = {unit, loop}});
+}

@@ -1,0 +1,127 @@
+/* A plan says how one launch of a program runs on a device: which loops become threads, and where
+ * its memory is. Equal keys give equal kernels. */
+#ifndef YOKE_CODEGEN_PLAN_H
+#define YOKE_CODEGEN_PLAN_H
+
+#include "analysis/shape.h"
+#include "device/traits.h"
+
+enum { MAX_LEVELS = 4, MAX_TABLE_BUFFERS = 16 };
+
+/* A root's window is the kernel parameter that its memory is reached through, or one of these. */
+enum { WINDOW_NONE = -1, WINDOW_TABLE = -2 };
+
+/* Where a launch's memory lies. The kernel finds host address A of window W at buffer W, plus
+ * offset W, plus A. Memory with no single window is found by a search of the table. */
+struct layout {
+    int *root_windows;
+    int windows;
+    int table_buffers;
+    struct aliasing aliasing;
+};
+
+/* A loop whose iterations are the grid's. Level 0 is the worksharing loop. */
+struct level {
+    int loop;
+    int threads, unroll; /* a block covers their product */
+};
+
+enum loop_role {
+    ROLE_SERIAL,
+    ROLE_GRID,
+    ROLE_PHASE,   /* a group's threads share its iterations */
+    ROLE_ORDERED, /* the same, but its one sum is added in source order */
+    ROLE_COLUMN,  /* the inner loop of a phase that is a nest of two */
+};
+
+struct loop_plan {
+    enum loop_role role;
+    int width; /* of a phase: threads across its column loop. Ordered: terms for each thread */
+    bool exact, narrow; /* its trips never vary; they fit 32 bits */
+    int64_t step;       /* 0 if it has no affine counter */
+};
+
+struct object_plan {
+    enum { IN_REGISTERS, IN_POOL, IN_SHARED, IN_GLOBAL } home; /* the pool is one private array */
+    bool of_group;
+    int64_t offset, size;
+    int first, last; /* the accesses between which it is live */
+};
+
+struct plan {
+    struct arena arena;
+    const struct program *program;
+    const struct shape *shape;
+    const struct traits *traits;
+    int *root_windows;
+    int windows, table_buffers;
+
+    int depth, across; /* neighbouring threads take neighbouring iterations of level `across` */
+    struct level levels[MAX_LEVELS];
+    int shift; /* idle threads before the first on that level, which align the others */
+    int group; /* threads that run one grid iteration together */
+    int block;
+    bool persistent; /* a thread runs many iterations, between its prologue and epilogue */
+    struct loop_plan *loops;
+
+    struct object_plan *objects; /* by root */
+    int64_t pool_bytes, shared_bytes, unpacked_bytes; /* the last two are for a group */
+    int64_t thread_bytes, group_bytes;                /* in global memory */
+    int64_t exchange_bytes;                           /* for a group, after its shared objects */
+    unsigned *alignments;                             /* of each root's address, up to 16 */
+};
+
+/* A kernel's buffers are these, then the windows', then the table's. Each has an offset. */
+enum { BUFFER_RESULTS, BUFFER_FAILURE, BUFFER_TABLE, BUFFER_SCRATCH, BUFFER_WINDOWS };
+/* Its values are these, then the buffers' offsets, then the program's inputs. */
+enum { VALUE_BEGIN, VALUE_TILES, VALUE_SHIFT, VALUE_ENTRIES, VALUE_COUNTS, VALUE_OFFSETS = VALUE_COUNTS + MAX_LEVELS };
+
+struct table_entry {
+    uint64_t end; /* entries are sorted by where their host addresses end */
+    int64_t buffer, offset;
+};
+
+/* Starts with every bit of `order` set. The lowest failing iteration fills it in. */
+struct failure_record {
+    uint64_t order, lock, function, arguments[IR_MAX_FAIL_ARGUMENTS];
+};
+
+static inline int plan_buffers(const struct plan *plan) { return BUFFER_WINDOWS + plan->windows + plan->table_buffers; }
+static inline int plan_values(const struct plan *plan) { return VALUE_OFFSETS + plan_buffers(plan) + LENGTH(plan->program->inputs); }
+static inline int plan_groups(const struct plan *plan) { return plan->block / plan->group; }
+static inline int64_t plan_shared_bytes(const struct plan *plan) {
+    return MAX(plan_groups(plan) * (plan->shared_bytes + plan->exchange_bytes), plan->program->results ? 8 * plan->block : 0);
+}
+
+/* mapping.c. `inputs` are the launch's. */
+void plan_build(struct plan *plan, const struct program *program, const struct shape *shape,
+                const struct traits *traits, const struct layout *layout, const int64_t *inputs);
+/* Iterations of a level, when the worksharing loop has `count`. */
+int64_t plan_count(const struct plan *plan, int level, int64_t count);
+/* How many blocks' worth of iterations there are. */
+int64_t plan_tiles(const struct plan *plan, int64_t count);
+/* A specialised kernel has the shape's numbers compiled in. */
+uint64_t plan_key(const struct plan *plan, bool specialised);
+void plan_free(struct plan *plan);
+
+/* nest.c: what is legal. */
+/* The loop that a body consists of, after statements that any thread may repeat; else -1. */
+int nest_inner_loop(const struct plan *plan, struct aliasing aliasing, int loop);
+/* Whether a counted loop's iterations share nothing but its sums. */
+bool nest_is_parallel(const struct plan *plan, struct aliasing aliasing, int loop);
+bool nest_may_reorder(const struct plan *plan, int loop, const struct sum *sum);
+/* The one statement that adds to the loop's one sum, if there is such a statement. */
+const ir_node *nest_ordered_update(const struct plan *plan, int loop);
+/* The operand of that statement's addition that is not the sum. */
+ir_node **nest_ordered_term(const ir_node *update);
+
+/* scratch.c */
+void plan_place_objects(struct plan *plan);
+/* Gives offsets at which no two objects that are live together overlap, and returns the bytes
+ * needed. The result is the least possible for up to 8 objects. */
+int64_t pack_objects(struct object_plan **objects, int count);
+
+/* kernel.c. Returns source text for the caller to free. */
+char *plan_print(const struct plan *plan, bool specialised);
+
+#endif

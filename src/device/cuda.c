@@ -1,0 +1,176 @@
+/* CUDA, through the driver API and NVRTC. */
+#include "device/device.h"
+
+#include <cuda.h>
+#include <nvrtc.h>
+#include <pthread.h>
+#include <stdio.h>
+
+/* clang-format off */
+#define DRIVER(X)                                                                                  \
+    X(cuInit) X(cuDriverGetVersion) X(cuGetErrorString) X(cuDeviceGetCount) X(cuDeviceGet)         \
+    X(cuDeviceGetName) X(cuDeviceGetUuid) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)              \
+    X(cuDevicePrimaryCtxRetain) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuStreamCreate)           \
+    X(cuStreamSynchronize) X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc)                            \
+    X(cuMemHostGetDevicePointer) X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemcpyHtoDAsync)  \
+    X(cuMemcpyDtoHAsync) X(cuModuleLoadData) X(cuModuleGetFunction) X(cuFuncSetAttribute)          \
+    X(cuLaunchKernel)
+#define NVRTC(X)                                                                                   \
+    X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog)   \
+    X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcDestroyProgram)
+/* clang-format on */
+
+static struct { DRIVER(LIBRARY_FIELD) } driver;
+static struct { NVRTC(LIBRARY_FIELD) } nvrtc;
+static bool has_nvrtc;
+
+struct state {
+    CUdevice handle;
+    CUcontext context;
+    CUstream stream;
+    int architecture;
+};
+
+static struct state *state_of(const struct device *device) { return device->state; }
+
+static bool succeeded(struct device *device, CUresult result) {
+    if (result != CUDA_SUCCESS) driver.cuGetErrorString(result, &device->error);
+    return result == CUDA_SUCCESS;
+}
+
+static bool leave(struct device *device, CUresult result) {
+    CUcontext context = NULL;
+    driver.cuCtxPopCurrent(&context);
+    return succeeded(device, result);
+}
+
+/* The program may have a context of its own on this thread, so ours is pushed around each call. */
+#define CALL(device, call)                                                                         \
+    (succeeded(device, driver.cuCtxPushCurrent(state_of(device)->context)) && leave(device, driver.call))
+
+static int attribute(CUdevice handle, CUdevice_attribute which) {
+    int value = 0;
+    driver.cuDeviceGetAttribute(&value, which, handle);
+    return value;
+}
+
+static const char *list(struct device **devices) {
+    static const char *const files[] = {"libcuda.so.1", NULL}, *const names[] = {DRIVER(LIBRARY_NAME) NULL};
+    if (!library_open(files, names, (void **)&driver)) return "there is no libcuda.so.1; install NVIDIA's driver";
+    int count = 0, version = 0;
+    const char *error = NULL;
+    CUresult result = driver.cuInit(0);
+    if (result != CUDA_SUCCESS) {
+        driver.cuGetErrorString(result, &error);
+        return error ? error : "the driver did not start";
+    }
+    driver.cuDeviceGetCount(&count);
+    driver.cuDriverGetVersion(&version);
+    for (int i = 0; i < count; i++) {
+        struct state *state = checked(calloc(1, sizeof *state));
+        struct device device = {.backend = &cuda_backend, .ordinal = i, .state = state};
+        driver.cuDeviceGet(&state->handle, i);
+        driver.cuDeviceGetName(device.name, sizeof device.name, state->handle);
+        driver.cuDeviceGetUuid((CUuuid *)device.uuid, state->handle);
+        driver.cuDeviceTotalMem(&device.memory, state->handle);
+        device.largest_buffer = device.memory;
+        state->architecture = 10 * attribute(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                              attribute(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+        device.traits = (struct traits){DIALECT_CUDA, attribute(state->handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), 32,
+                                        attribute(state->handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN), true};
+        snprintf(device.identity, sizeof device.identity, "cuda %d sm_%d", version, state->architecture);
+        arrput(*devices, device);
+    }
+    return NULL;
+}
+
+static bool open_device(struct device *device) {
+    struct state *state = state_of(device);
+    return succeeded(device, driver.cuDevicePrimaryCtxRetain(&state->context, state->handle)) &&
+           CALL(device, cuStreamCreate(&state->stream, CU_STREAM_NON_BLOCKING)) &&
+           CALL(device, cuMemHostAlloc((void **)&device->staging, STAGING_BYTES, CU_MEMHOSTALLOC_DEVICEMAP)) &&
+           CALL(device, cuMemHostGetDevicePointer((CUdeviceptr *)&device->staging_buffer, device->staging, 0));
+}
+
+static void *allocate(struct device *device, size_t size) {
+    CUdeviceptr address = 0;
+    return CALL(device, cuMemAlloc(&address, size)) ? (void *)address : NULL;
+}
+
+static void release(struct device *device, void *buffer) { (void)CALL(device, cuMemFree((CUdeviceptr)buffer)); }
+
+static bool pin(struct device *device, void *start, size_t size) {
+    return CALL(device, cuMemHostRegister(start, size, CU_MEMHOSTREGISTER_PORTABLE));
+}
+
+static void unpin(struct device *device, void *start) { (void)CALL(device, cuMemHostUnregister(start)); }
+
+static bool copy(struct device *device, struct copy copy, enum direction direction) {
+    CUdeviceptr address = (CUdeviceptr)copy.device.buffer + copy.device.offset;
+    CUstream stream = state_of(device)->stream;
+    return direction == TO_DEVICE ? CALL(device, cuMemcpyHtoDAsync(address, copy.host, copy.size, stream))
+                                  : CALL(device, cuMemcpyDtoHAsync(copy.host, address, copy.size, stream));
+}
+
+static void load_nvrtc(void) {
+    static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", "/usr/local/cuda/lib64/libnvrtc.so", NULL};
+    static const char *const names[] = {NVRTC(LIBRARY_NAME) NULL};
+    has_nvrtc = library_open(files, names, (void **)&nvrtc);
+}
+
+char *cuda_compile(int architecture, const char *source, struct arithmetic arithmetic, size_t *size, char **log) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_nvrtc);
+    nvrtcProgram program = NULL;
+    if (!has_nvrtc || nvrtc.nvrtcCreateProgram(&program, source, "loop.cu", 0, NULL, NULL) != NVRTC_SUCCESS) {
+        *log = strdup("there is no libnvrtc; install the CUDA toolkit's NVRTC");
+        return NULL;
+    }
+    char target[32], *binary = NULL;
+    snprintf(target, sizeof target, "--gpu-architecture=sm_%d", architecture);
+    const char *options[] = {target, "-w", arithmetic.fuse ? "--fmad=true" : "--fmad=false", "--prec-div=false", "--prec-sqrt=false", "--ftz=true"};
+    if (nvrtc.nvrtcCompileProgram(program, arithmetic.fast ? COUNT_OF(options) : 3, options) == NVRTC_SUCCESS &&
+        nvrtc.nvrtcGetCUBINSize(program, size) == NVRTC_SUCCESS)
+        nvrtc.nvrtcGetCUBIN(program, binary = checked(malloc(*size)));
+    else if (nvrtc.nvrtcGetProgramLogSize(program, size) == NVRTC_SUCCESS)
+        nvrtc.nvrtcGetProgramLog(program, *log = checked(malloc(*size)));
+    nvrtc.nvrtcDestroyProgram(&program);
+    return binary;
+}
+
+static char *compile(struct device *device, const char *source, struct arithmetic arithmetic, size_t *size, char **log) {
+    return cuda_compile(state_of(device)->architecture, source, arithmetic, size, log);
+}
+
+static void *load(struct device *device, const char *binary, size_t size, struct arithmetic arithmetic) {
+    (void)size, (void)arithmetic;
+    CUmodule module = NULL;
+    CUfunction function = NULL;
+    bool loaded = CALL(device, cuModuleLoadData(&module, binary)) && CALL(device, cuModuleGetFunction(&function, module, KERNEL_NAME)) &&
+                  CALL(device, cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)device->traits.shared_bytes));
+    return loaded ? function : NULL;
+}
+
+static bool launch(struct device *device, void *kernel, const struct launch *launch) {
+    void *parameters[launch->buffer_count + 1];
+    for (int i = 0; i < launch->buffer_count; i++) parameters[i] = (void *)&launch->buffers[i];
+    parameters[launch->buffer_count] = launch->values;
+    return CALL(device, cuLaunchKernel(kernel, launch->blocks, 1, 1, launch->threads, 1, 1, launch->shared_bytes, state_of(device)->stream, parameters, NULL));
+}
+
+static bool wait_for(struct device *device) { return CALL(device, cuStreamSynchronize(state_of(device)->stream)); }
+
+_Static_assert(3 * MOVER_ENTRIES == 144, "the mover's source has this number");
+static const char mover_source[] =
+    "struct Values { long long at[144]; };\n"
+    "extern \"C\" __global__ void " KERNEL_NAME "(const Values values) {\n"
+    "  char *to = (char *)values.at[3 * blockIdx.x];\n"
+    "  const char *from = (const char *)values.at[3 * blockIdx.x + 1];\n"
+    "  int size = values.at[3 * blockIdx.x + 2], head = min(size, (int)(-(long long)to & 15));\n"
+    "  int words = (size - head) / 16, tail = head + 16 * words, t = threadIdx.x;\n"
+    "  if (t < words) ((int4 *)(to + head))[t] = ((const int4 *)(from + head))[t];\n"
+    "  if (t < head) to[t] = from[t];\n"
+    "  if (tail + t < size) to[tail + t] = from[tail + t];\n"
+    "}\n";
+
+const struct backend cuda_backend = {"cuda", true, mover_source, list, open_device, allocate, release, pin, unpin, copy, compile, load, launch, wait_for};

@@ -1,0 +1,180 @@
+/* A loop in a parallel region may write variables that each thread owns. A device has no such
+ * threads, so the loop can move only if the rest of the region cannot tell. These tests may say no
+ * when the truth is yes. */
+#include "frontend/site.h"
+
+/* The construct of the innermost directive around a node that has one of these words, or NULL. */
+static ast *enclosing(const struct site *site, ast *node, unsigned words) {
+    const struct source *source = &site->unit->source;
+    for (; node && node != site->scope->parent; node = node->parent) {
+        int index = source_directive_from(source, node->begin) - 1;
+        if (index >= 0 && source->directives[index].statement == node->begin &&
+            source->directives[index].construct & words && (!node->parent || node->parent->begin != node->begin))
+            return node;
+    }
+    return NULL;
+}
+
+/* References in the region, outside the loop. */
+static ast **other_references(const struct site *site, unsigned decl) {
+    ast **all = NULL, **others = NULL;
+    ast_references(site->scope, decl, &all);
+    EACH (at, all)
+        if (!ast_holds(site->loop, (*at)->begin)) arrput(others, *at);
+    arrfree(all);
+    return others;
+}
+
+struct flow {
+    const struct site *site;
+    unsigned decl;
+    bool jumps; /* the function has a goto, so no assignment is sure to have happened */
+    bool seen;  /* a read of the loop's value */
+};
+
+/* `left` says whether the variable may hold the loop's value before the node; so does the result
+ * for after it. */
+static bool follow(struct flow *flow, ast *node, bool left) {
+    if (!node) return left;
+    if (node == flow->site->loop) return true;
+    ast **kid = node->kids;
+    bool holds_site = ast_holds(node, flow->site->loop->begin);
+    if (node->kind == CXCursor_CompoundStmt || node->kind == CXCursor_DeclStmt ||
+        ast_is_binary(node, CXBinaryOperator_Comma)) {
+        EACH (at, kid) left = follow(flow, *at, left);
+        return left;
+    }
+    if (node->kind == CXCursor_ForStmt) {
+        struct for_parts parts = ast_for_parts(node, &flow->site->unit->source);
+        /* A worksharing loop's own variable is a copy, so setting it proves nothing afterwards. */
+        bool before = left, shares = enclosing(flow->site, node, OMP_FOR | OMP_LOOP | OMP_SIMD) == node;
+        left = follow(flow, parts.init, left) || holds_site;
+        follow(flow, parts.condition, left);
+        follow(flow, parts.body, left);
+        follow(flow, parts.step, left);
+        return left || (shares && before);
+    }
+    bool sets = node->kind == CXCursor_VarDecl && node->decl == flow->decl;
+    if (ast_is_binary(node, CXBinaryOperator_Assign) && ast_strip(kid[0])->kind == CXCursor_DeclRefExpr)
+        sets = ast_strip(kid[0])->decl == flow->decl;
+    if (node->kind == CXCursor_DeclRefExpr && node->decl == flow->decl)
+        flow->seen |= left && ast_use(node) & (USE_READ | USE_ADDRESS);
+    bool repeats = node->kind == CXCursor_WhileStmt || node->kind == CXCursor_DoStmt;
+    left |= holds_site && repeats;
+    if (node->kind == CXCursor_SwitchStmt) flow->seen |= (left || holds_site) && ast_uses(node, flow->decl);
+    EACH (at, kid) follow(flow, *at, left);
+    return (left || holds_site) && !(sets && !flow->jumps);
+}
+
+/* A callee is trusted not to keep a pointer that it is given. */
+static bool is_call_argument(const ast *reference) {
+    const ast *user = ast_user(reference);
+    while (user->kind == CXCursor_ArraySubscriptExpr || user->kind == CXCursor_MemberRefExpr ||
+           ast_is_unary(user, CXUnaryOperator_AddrOf))
+        user = ast_user(user);
+    return user->kind == CXCursor_CallExpr;
+}
+
+/* An array counts as unread if only worksharing loops use it, and each begins by writing it. */
+static bool is_scratch(const struct site *site, ast **others) {
+    ast *previous = NULL;
+    EACH (at, others) {
+        ast *loop = enclosing(site, *at, OMP_FOR | OMP_LOOP);
+        if (!loop || (loop != previous && ast_use(*at) != USE_WRITE)) return false;
+        previous = loop;
+    }
+    return !others || !directive_clause(site->own, "schedule");
+}
+
+bool is_left_unread(const struct site *site, ast *reference) {
+    ast **others = other_references(site, reference->decl);
+    struct flow flow = {site, reference->decl, ast_contains(site->scope, CXCursor_GotoStmt), false};
+    if (ast_scalar(reference)) {
+        follow(&flow, site->scope, flow.jumps);
+        EACH (at, others) flow.seen |= ast_use(*at) & USE_ADDRESS && !is_call_argument(*at);
+    } else {
+        flow.seen = !is_scratch(site, others);
+    }
+    arrfree(others);
+    return !flow.seen;
+}
+
+bool is_set_outside(const struct site *site, ast *reference) {
+    CXCursor declaration = clang_getCursorReferenced(reference->cursor);
+    const char *name = ast_name(declaration, site->unit->arena);
+    bool set = ast_holds(site->scope, reference->decl)
+                   ? declaration.kind == CXCursor_ParmDecl || !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration))
+                   : !directive_lists(site->region, "private", name);
+    ast **others = other_references(site, reference->decl);
+    EACH (at, others) set |= ast_use(*at) != USE_READ && !enclosing(site, *at, OMP_FOR | OMP_LOOP);
+    arrfree(others);
+    return set;
+}
+
+static bool is_extremum_call(const struct site *site, const ast *node) {
+    return node->kind == CXCursor_CallExpr &&
+           is_one_of(ast_name(node->cursor, site->unit->arena), "fmin fminf fmax fmaxf");
+}
+
+/* Whether this operand of `user` flows into a combination of the given kind, and nowhere else. */
+static bool combines(const struct site *site, const ast *operand, enum ir_combiner combiner) {
+    const ast *user = ast_user(operand);
+    bool is_operator = user->kind == CXCursor_BinaryOperator || user->kind == CXCursor_CompoundAssignOperator;
+    if (combiner == IR_MIN || combiner == IR_MAX)
+        return is_extremum_call(site, user) || user->kind == CXCursor_ConditionalOperator ||
+               ast_is_binary(user, CXBinaryOperator_Assign) || (is_operator && binary_op(user->op) >= IR_LT);
+    if (combiner == IR_ALL || combiner == IR_ANY)
+        return ast_is_binary(user, combiner == IR_ALL ? CXBinaryOperator_LAnd : CXBinaryOperator_LOr);
+    if (!is_operator || binary_op(user->op) != ir_combiner_op(combiner)) return false;
+    /* The total must be of the same kind: an integer total would round each thread's part. */
+    const ast *update = user->kind == CXCursor_CompoundAssignOperator ? user : ast_user(user);
+    return ast_is_assignment(update) && ast_scalar(update->kids[0]) == ast_scalar(operand);
+}
+
+static bool has_other_calls(const struct site *site, const ast *node) {
+    EACH (kid, node->kids)
+        if (has_other_calls(site, *kid)) return true;
+    return node->kind == CXCursor_CallExpr && !is_extremum_call(site, node);
+}
+
+/* A merge must not tell threads apart, by calls or by other variables that they own. */
+static bool is_plain_merge(const struct site *site, ast *merge) {
+    ast **references = NULL;
+    ast_references(merge, 0, &references);
+    bool plain = !has_other_calls(site, merge);
+    EACH (at, references) {
+        unsigned decl = (*at)->decl;
+        bool own = site->region && (ast_holds(site->scope, decl) ||
+                                    directive_lists(site->region, "private", ast_name((*at)->cursor, site->unit->arena)));
+        bool counter = ast_uses(merge->parent->kind == CXCursor_ForStmt ? merge->parent : merge, decl) & USE_WRITE;
+        plain &= !own || counter || ast_uses(site->loop, decl) & USE_WRITE;
+    }
+    arrfree(references);
+    return plain;
+}
+
+/* Whether the reference is the target of `+=` or `++`, or stands in an assignment to itself. */
+static bool only_updates(ast *reference) {
+    for (ast *node = reference; clang_isExpression(node->kind); node = node->parent)
+        if (ast_is_assignment(node))
+            return ast_strip(node->kids[0])->decl == reference->decl && !clang_isExpression(node->parent->kind);
+    return false;
+}
+
+bool is_only_merged(const struct site *site, ast *reference, enum ir_combiner combiner) {
+    ast **others = other_references(site, reference->decl);
+    bool merged = true, reduced = site->region && directive_lists(site->region, "reduction", ast_name(reference->cursor, site->unit->arena));
+    EACH (at, others) {
+        ast *operand = *at, *merge = enclosing(site, *at, OMP_CRITICAL | OMP_ATOMIC);
+        unsigned use = ast_use(*at);
+        while (ast_user(operand)->kind == CXCursor_ArraySubscriptExpr) operand = ast_user(operand);
+        if (reduced)
+            merged &= only_updates(*at) || enclosing(site, *at, OMP_FOR | OMP_LOOP);
+        else if (use == USE_READ)
+            merged &= merge && combines(site, operand, combiner) && is_plain_merge(site, merge);
+        else
+            merged &= !(use & (USE_READ | USE_ADDRESS)) && (*at)->begin < site->loop->begin;
+    }
+    arrfree(others);
+    return merged;
+}

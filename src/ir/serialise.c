@@ -1,0 +1,139 @@
+/* A unit as bytes. Numbers are zigzag LEB128, a string is its length plus one (0 for none) and its
+ * bytes, and a tree is its nodes in prefix order. */
+#include "ir/ir.h"
+
+static void put_number(unsigned char **out, int64_t number) {
+    uint64_t rest = (uint64_t)number << 1 ^ (uint64_t)(number >> 63);
+    for (; rest >= 128; rest >>= 7) arrput(*out, (unsigned char)(rest | 128));
+    arrput(*out, (unsigned char)rest);
+}
+
+static void put_string(unsigned char **out, const char *text) {
+    put_number(out, text ? (int64_t)strlen(text) + 1 : 0);
+    for (; text && *text; text++) arrput(*out, (unsigned char)*text);
+}
+
+static void put_node(unsigned char **out, const ir_node *node) {
+    const int64_t fields[] = {node->op, node->type, node->flags, node->count, node->value};
+    for (int i = 0; i < COUNT_OF(fields); i++) put_number(out, fields[i]);
+    for (int i = 0; i < node->count; i++) put_node(out, node->kid[i]);
+}
+
+unsigned char *ir_write(const struct ir_unit *unit) {
+    unsigned char *out = NULL;
+    put_number(&out, IR_VERSION);
+    put_number(&out, unit->license);
+    put_number(&out, LENGTH(unit->functions));
+    EACH (function, unit->functions) {
+        put_string(&out, function->name);
+        put_string(&out, function->refusal);
+        put_number(&out, function->exported);
+        put_number(&out, function->inputs);
+        put_number(&out, function->ids);
+        put_number(&out, function->body != NULL);
+        if (function->body) put_node(&out, function->body);
+    }
+    return out;
+}
+
+struct reader {
+    const unsigned char *at, *end;
+    struct arena *arena;
+    const struct ir_function *function;
+    int functions;
+    bool bad;
+};
+
+static int64_t get_number(struct reader *in) {
+    uint64_t bits = 0;
+    for (int shift = 0; shift < 64 && in->at < in->end; shift += 7) {
+        bits |= (uint64_t)(*in->at & 127) << shift;
+        if (*in->at++ < 128) return (int64_t)(bits >> 1 ^ -(bits & 1));
+    }
+    in->bad = true;
+    return 0;
+}
+
+static int get_below(struct reader *in, int64_t limit) {
+    int64_t number = get_number(in);
+    in->bad |= number < 0 || number >= limit;
+    return in->bad ? 0 : (int)number;
+}
+
+/* A count of things that each take at least a byte. */
+static int get_count(struct reader *in) { return get_below(in, in->end - in->at + 1); }
+
+static const char *get_string(struct reader *in) {
+    int length = get_count(in) - 1;
+    in->bad |= length > in->end - in->at;
+    if (length < 0 || in->bad) return NULL;
+    const char *text = arena_printf(in->arena, "%.*s", length, in->at);
+    in->at += length;
+    return text;
+}
+
+static bool has_right_count(const ir_node *node) {
+    if (node->op <= IR_OLD || node->op == IR_EXIT) return node->count == 0;
+    if (node->op >= IR_ADD && node->op <= IR_GE) return node->count == 2;
+    switch (node->op) {
+    case IR_SEQ: return true;
+    case IR_CALL: return node->count >= 1;
+    case IR_FAIL: return node->count >= 1 && node->count <= 1 + IR_MAX_FAIL_ARGUMENTS;
+    case IR_MATH: return node->count == ir_math_table[node->value].arguments;
+    case IR_STORE: return node->count == 2;
+    case IR_SELECT:
+    case IR_ATOMIC:
+    case IR_IF:
+    case IR_LOOP: return node->count == 3;
+    default: return node->count == 1;
+    }
+}
+
+static bool has_right_value(const struct reader *in, const ir_node *node) {
+    uint64_t value = (uint64_t)node->value;
+    switch (node->op) {
+    case IR_VAR:
+    case IR_OBJECT:
+    case IR_DECLARE:
+    case IR_SET:
+    case IR_BLOCK:
+    case IR_EXIT: return value < (uint64_t)in->function->ids;
+    case IR_REDUCE: return value < (uint64_t)in->function->inputs && node->flags < IR_COMBINER_COUNT;
+    case IR_INPUT: return value < (uint64_t)in->function->inputs;
+    case IR_MATH: return value < (uint64_t)ir_math_count;
+    case IR_CALL: return value < (uint64_t)in->functions;
+    default: return true;
+    }
+}
+
+static ir_node *get_node(struct reader *in, int depth) {
+    int op = get_below(in, IR_OP_COUNT), type = get_below(in, IR_TYPE_COUNT);
+    int flags = get_below(in, 256), count = get_count(in);
+    ir_node *node = ir_new(op, type, get_number(in), count, NULL);
+    node->flags = (uint8_t)flags;
+    in->bad |= depth > IR_MAX_DEPTH || !has_right_value(in, node) || !has_right_count(node);
+    for (int i = 0; i < count && !in->bad; i++) node->kid[i] = get_node(in, depth + 1);
+    return node;
+}
+
+bool ir_read(const unsigned char *bytes, size_t size, struct arena *arena, struct ir_unit *unit) {
+    struct reader in = {.at = bytes, .end = bytes + size, .arena = arena};
+    *unit = (struct ir_unit){0};
+    if (get_number(&in) != IR_VERSION) return false;
+    ir_use_arena(arena);
+    unit->license = (unsigned)get_below(&in, 256);
+    in.functions = get_count(&in);
+    for (int i = 0; i < in.functions && !in.bad; i++) {
+        struct ir_function function = {.name = get_string(&in)};
+        in.bad |= !function.name;
+        in.function = &function;
+        function.refusal = get_string(&in);
+        function.exported = get_below(&in, 2);
+        function.inputs = get_below(&in, 1 << 16);
+        function.ids = get_below(&in, 1 << 24);
+        if (get_below(&in, 2)) function.body = get_node(&in, 0);
+        arrput(unit->functions, function);
+    }
+    if (in.bad || in.at != in.end) arrfree(unit->functions);
+    return !in.bad && in.at == in.end;
+}

@@ -1,0 +1,278 @@
+#include "memory/block.h"
+
+#include "memory/heap.h"
+#include "memory/inside.h"
+
+#include <pthread.h>
+
+/* Each run of protected pages may cost two mappings, and Linux allows 65,530 by default. */
+enum { MAX_RUNS = 12000 };
+
+static int by_address(const struct block *a, const struct block *b) {
+    return a->extent.range.hi <= b->extent.range.lo ? -1 : a->extent.range.lo >= b->extent.range.hi;
+}
+
+static RB_HEAD(blocks, block) blocks;
+RB_GENERATE_INTERNAL(blocks, block, link, by_address, __attribute__((unused)) static)
+
+struct filter resident;
+struct traffic traffic;
+struct store stores[MAX_DEVICES];
+atomic_bool memory_is_lazy;
+uint64_t open_epoch;
+_Thread_local bool holds_memory_lock;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int total_runs;
+static bool must_be_eager;
+
+void memory_lock(void) {
+    inside_enter();
+    pthread_mutex_lock(&lock);
+    holds_memory_lock = true;
+}
+
+void memory_unlock(void) {
+    holds_memory_lock = false;
+    pthread_mutex_unlock(&lock);
+    inside_leave();
+}
+
+struct block *block_in(struct range range) {
+    if (range_empty(range)) return NULL;
+    struct block key;
+    key.extent.range = (struct range){range.lo, range.lo + 1};
+    struct block *block = RB_NFIND(blocks, &blocks, &key);
+    return block && block->extent.range.lo < range.hi ? block : NULL;
+}
+
+struct store *store_of_state(unsigned state) { return &stores[__builtin_ctz(state >> 1)]; }
+
+static int protection_of(unsigned state) {
+    return state & STATE_STALE ? PROT_NONE : state ? PROT_READ : PROT_READ | PROT_WRITE;
+}
+
+static void record(struct block *block, struct range pages, unsigned state) {
+    total_runs -= LENGTH(block->states.runs);
+    range_map_set(&block->states, pages, state);
+    total_runs += LENGTH(block->states.runs);
+    open_epoch++;
+}
+
+void block_set(struct block *block, struct range pages, unsigned state) {
+    struct range changed = {0};
+    EACH_RUN (run, &block->states, pages)
+        if (protection_of(run.value) != protection_of(state)) changed = range_hull(changed, run.range);
+    if (!range_empty(changed) && block->extent.writable && !os_range(SYS_mprotect, changed, protection_of(state)))
+        fatal("cannot change page protection; raise vm.max_map_count or set YOKE_MEMORY=eager");
+    record(block, pages, state);
+}
+
+void store_lost(const struct store *store) {
+    fatal("%s failed (%s) while it held the only copy of some data; set YOKE_DEVICES=cpu to run without it", store->device->name, store->device->error);
+}
+
+void store_wait(struct store *store) {
+    if (!store->device->backend->wait(store->device)) store_lost(store);
+}
+
+static void copy(struct block *block, struct store *store, uintptr_t host, struct range pages, enum direction direction) {
+    struct copy copy = {(void *)host, mirror_at(&block->mirrors[store->index], pages.lo), range_size(pages)};
+    if (!store->device->backend->copy(store->device, copy, direction)) store_lost(store);
+    traffic.bytes[direction] += copy.size;
+}
+
+bool block_copy(struct block *block, struct store *store, struct range pages, enum direction direction) {
+    bool pinned = true;
+    while (!range_empty(pages)) {
+        struct run part = block_first_copy(block, store, pages);
+        copy(block, store, part.range.lo, part.range, direction);
+        pinned &= part.value;
+        pages.lo = part.range.hi;
+    }
+    return pinned;
+}
+
+/* Other threads must not see the pages until they are full. So they are filled somewhere else. */
+static void fetch_aside(struct block *block, struct store *store, struct range pages, unsigned state) {
+    uintptr_t aside = os_move_aside(pages), middle = round_down(pages.lo + range_size(pages) / 2, PAGE);
+    if (!aside && middle > pages.lo) {
+        fetch_aside(block, store, (struct range){pages.lo, middle}, state);
+        fetch_aside(block, store, (struct range){middle, pages.hi}, state);
+        return;
+    }
+    if (aside) copy(block, store, aside, pages, TO_HOST);
+    store_wait(store);
+    if (!aside || !os_move_back(aside, pages, protection_of(state))) fatal("cannot remap pages; raise vm.max_map_count or set YOKE_MEMORY=eager");
+    record(block, pages, state);
+}
+
+static void fetch(struct block *block, struct store *store, struct range pages, unsigned state) {
+    for (struct range rest = pages; !range_empty(rest);) {
+        struct run part = block_first_copy(block, store, rest);
+        if (range_has(block->ahead, rest.lo)) {
+            part.range = range_meet(rest, block->ahead);
+        } else if (part.value) {
+            if (rest.lo < block->ahead.lo) part.range.hi = MIN(part.range.hi, block->ahead.lo);
+            copy(block, store, rest.lo, part.range, TO_HOST);
+        } else {
+            block_unpin(block, part.range);
+            fetch_aside(block, store, part.range, state);
+        }
+        rest.lo = part.range.hi;
+    }
+    store_wait(store);
+    if (block->ahead_from && block->ahead_from != store) store_wait(block->ahead_from);
+    block_set(block, pages, state);
+}
+
+void block_to_host(struct block *block, struct range range, bool writing) {
+    struct range pages = range_meet(pages_around(range), block->pages);
+    EACH_RUN (run, &block->states, pages)
+        if (run.value & STATE_STALE) fetch(block, store_of_state(run.value), run.range, writing ? STATE_HOST : run.value & ~(unsigned)STATE_STALE);
+    if (writing) block_set(block, pages, STATE_HOST);
+}
+
+void blocks_to_host(struct range range, bool writing) {
+    for (struct block *block = NULL; (block = block_in(range)); range.lo = block->extent.range.hi) block_to_host(block, range, writing);
+}
+
+void block_settle(struct block *block) {
+    if (block->ahead_from) store_wait(block->ahead_from);
+    block->ahead = (struct range){0};
+    block->ahead_from = NULL;
+}
+
+void block_evict(struct block *block, struct store *store) {
+    struct mirror *mirror = &block->mirrors[store->index];
+    unsigned bit = state_bit(store);
+    if (range_empty(mirror->window)) return;
+    EACH_RUN (run, &block->states, block->pages) {
+        if (!(run.value & bit)) continue;
+        if (run.value & STATE_STALE) block_to_host(block, run.range, run.value == (bit | STATE_STALE));
+        block_set(block, run.range, run.value & ~(bit | STATE_STALE));
+    }
+    block_settle(block);
+    store_free(store, mirror->start, range_size(mirror->window));
+    *mirror = (struct mirror){0};
+}
+
+struct block *block_to_evict(const struct store *store) {
+    struct block *block = NULL, *oldest = NULL;
+    RB_FOREACH (block, blocks, &blocks) {
+        const struct mirror *mirror = &block->mirrors[store->index];
+        if (!range_empty(mirror->window) && mirror->used != store->clock && (!oldest || mirror->used < oldest->mirrors[store->index].used))
+            oldest = block;
+    }
+    return oldest;
+}
+
+bool store_has_only_copy(const struct store *store) {
+    struct block *block = NULL;
+    RB_FOREACH (block, blocks, &blocks)
+        EACH (run, block->states.runs)
+            if (run->value == (state_bit(store) | STATE_STALE)) return true;
+    return false;
+}
+
+static void release(struct block *block, struct range range, enum release how) {
+    block_settle(block);
+    if (how != RELEASE_KEEP) block_set(block, range_meet(pages_within(range), block->pages), STATE_HOST);
+    arrfree(block->hot);
+    if (how == RELEASE_RECYCLE) return;
+    block_to_host(block, block->pages, true);
+    for (int i = 0; i < MAX_DEVICES; i++)
+        if (stores[i].device) block_evict(block, &stores[i]);
+    block_unpin(block, block->pages);
+    RB_REMOVE(blocks, &blocks, block);
+    filter_update(&resident, block->extent.range, -1);
+    range_map_free(&block->states);
+    range_map_free(&block->pins);
+    free(block);
+}
+
+static void release_all(struct range range, enum release how) {
+    struct range rest = range;
+    for (struct block *block = NULL; (block = block_in(rest));) {
+        rest.lo = block->extent.range.hi;
+        release(block, range, how);
+    }
+}
+
+struct block *block_for(struct extent extent) {
+    struct block *block = block_in(extent.range);
+    if (block && !memcmp(&block->extent.range, &extent.range, sizeof extent.range) && block->extent.writable == extent.writable) return block;
+    release_all(extent.range, RELEASE_KEEP);
+    if (total_runs > MAX_RUNS) return NULL;
+    block = checked(calloc(1, sizeof *block));
+    block->extent = extent;
+    block->pages = pages_within(extent.range);
+    /* Pieces of a mapping that has never been written would not merge again after a move. */
+    if (extent.writable) os_range(SYS_madvise, (struct range){block->pages.lo, block->pages.lo + PAGE}, MADV_POPULATE_WRITE);
+    RB_INSERT(blocks, &blocks, block);
+    filter_update(&resident, extent.range, 1);
+    return block;
+}
+
+void memory_to_host(struct range range, bool writing) {
+    if (!filter_meets(&resident, range)) return;
+    memory_lock();
+    blocks_to_host(range, writing);
+    memory_unlock();
+}
+
+void memory_release(struct range range, enum release how) {
+    if (!holds_exist && !filter_meets(&resident, range)) return;
+    memory_lock();
+    release_all(range, how);
+    if (how != RELEASE_KEEP) holds_drop(range);
+    memory_unlock();
+}
+
+void memory_become_eager(void) {
+    memory_lock();
+    must_be_eager = true;
+    memory_is_lazy = false;
+    release_all(ALL_ADDRESSES, RELEASE_KEEP);
+    memory_unlock();
+}
+
+/* Static arrays with initialisers are in a mapping of a file, which older kernels cannot move. */
+static bool can_move_pages(void) {
+    static char data[2 * PAGE] = {1};
+    struct range page = range_of((void *)round_up((uintptr_t)data, PAGE), PAGE);
+    uintptr_t aside = os_move_aside(page);
+    return aside && os_move_back(aside, page, PROT_READ | PROT_WRITE) && os_read(data, page);
+}
+
+void memory_start(bool lazy) {
+    lazy = lazy && can_move_pages();
+    memory_lock();
+    memory_is_lazy = lazy && !must_be_eager;
+    memory_unlock();
+}
+
+/* The child of a fork gets everything on the host, and never calls a driver. A driver's own fork
+ * goes on to exec, and may come while the locks are held. */
+static _Thread_local bool forking;
+
+static void before_fork(void) {
+    if (inside) return;
+    forking = true;
+    memory_lock();
+    release_all(ALL_ADDRESSES, RELEASE_KEEP);
+    heap_lock(true);
+    extent_lock(true);
+    private_lock(true);
+}
+
+static void after_fork(void) {
+    if (!forking) return;
+    forking = false;
+    private_lock(false);
+    extent_lock(false);
+    heap_lock(false);
+    memory_unlock();
+}
+
+__attribute__((constructor(101))) static void watch_forks(void) { pthread_atfork(before_fork, after_fork, after_fork); }

@@ -1,0 +1,104 @@
+/* Coherence. A block is an extent that devices may keep copies of. Everything here needs the
+ * memory lock, and none of it may touch the program's protected pages. */
+#ifndef YOKE_MEMORY_BLOCK_H
+#define YOKE_MEMORY_BLOCK_H
+
+#include "device/device.h"
+#include "memory/extent.h"
+#include "memory/memory.h"
+#include "memory/os.h"
+
+#include <bsd/sys/tree.h>
+
+/* A page's state is the set of devices that hold it, and whether the host's copy is stale:
+ *
+ *   host    no device               readable and writable
+ *   shared  some devices            read-only
+ *   device  some devices, STALE     no access */
+enum { STATE_HOST = 0, STATE_STALE = 1 };
+
+/* A device, and the memory that Yoke has taken on it. */
+struct store {
+    struct device *device;
+    int index;
+    size_t limit, taken;
+    bool pins;   /* its copies go straight into pinned pages, protected or not */
+    struct chunk *chunks;
+    uint64_t clock; /* counts launches */
+};
+
+static inline unsigned state_bit(const struct store *store) { return 2U << store->index; }
+
+struct mirror {
+    struct range window; /* empty if there is none */
+    struct location start;
+    uint64_t used; /* the store's clock */
+};
+
+enum { MAX_SCANS = 32, MAX_HOT_PAGES = 64 };
+
+struct block {
+    RB_ENTRY(block) link;
+    struct extent extent;
+    struct range pages; /* those wholly inside, which alone have a state */
+    struct range_map states;
+    struct mirror mirrors[MAX_DEVICES];
+    struct range_map pins; /* see pin.c */
+    struct store *pinner;
+
+    /* fault.c: how the host has used the block. */
+    struct range ahead; /* stale pages whose bytes are on their way, or have arrived */
+    struct store *ahead_from;
+    struct range scans[MAX_SCANS];
+    int next_scan, lone_faults;
+    struct hot_page { uintptr_t page; int touches, launches; } *hot;
+};
+
+void memory_lock(void);
+void memory_unlock(void);
+extern _Thread_local bool holds_memory_lock;
+extern struct store stores[MAX_DEVICES];
+/* Counts the times that pages have been opened. */
+extern uint64_t open_epoch;
+
+/* The first block that meets the range, or NULL. */
+struct block *block_in(struct range range);
+/* The block for a lasting extent, made if need be. NULL if there are too many mappings already. */
+struct block *block_for(struct extent extent);
+/* The one place where states and protections change. */
+void block_set(struct block *block, struct range pages, unsigned state);
+void block_to_host(struct block *block, struct range range, bool writing);
+void blocks_to_host(struct range range, bool writing);
+/* Queues a copy between pages and their mirror. Returns whether all of them were pinned. */
+bool block_copy(struct block *block, struct store *store, struct range pages, enum direction direction);
+_Noreturn void store_lost(const struct store *store);
+/* Waits for the device. Stops the program if it has failed, since it has the only copy of data. */
+void store_wait(struct store *store);
+/* Forgets the read-ahead. */
+void block_settle(struct block *block);
+/* Brings back what only this mirror has, and frees it. */
+void block_evict(struct block *block, struct store *store);
+/* The block with the least recently used mirror that the present launch does not use, or NULL. */
+struct block *block_to_evict(const struct store *store);
+bool store_has_only_copy(const struct store *store);
+struct store *store_of_state(unsigned state);
+static inline struct location mirror_at(const struct mirror *mirror, uintptr_t address) {
+    return (struct location){mirror->start.buffer, mirror->start.offset + (address - mirror->window.lo)};
+}
+
+/* pin.c */
+void block_pin(struct block *block, struct store *store, struct range pages);
+void block_unpin(struct block *block, struct range pages);
+/* The first part of the pages that one copy can cover, and whether that part is pinned. */
+struct run block_first_copy(const struct block *block, const struct store *store, struct range pages);
+/* Checks what the driver does not document: that its copies ignore page protection. */
+bool store_can_pin(struct store *store);
+
+/* fault.c. Call when a launch is about to use the block. Adds the pages to leave on the host. */
+void block_hot_pages(struct block *block, struct range_map *loose);
+
+/* pool.c. Evicts mirrors to make room. The result's offset is congruent to `like` modulo 256. */
+bool store_allocate(struct store *store, size_t size, uintptr_t like, struct location *location);
+void store_free(struct store *store, struct location location, size_t size);
+
+#endif

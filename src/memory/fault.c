@@ -1,0 +1,88 @@
+/* What to bring back when the host touches a protected page. A lone touch gets one page. A scan
+ * gets growing windows, and the next one travels while the host reads this one. A page that is
+ * touched after launch upon launch is left on the host, and copied around each launch instead. */
+#include "memory/block.h"
+
+#define MAX_WINDOW (16 * MIB)
+#define SCAN_GAP (32 * KIB) /* a touch this close to the last window continues it */
+#define SMALLEST_AHEAD (256 * KIB)
+enum { LONE_FAULTS_PER_DOUBLING = 64, MAX_BLOCK_RUNS = 512, HOT_TOUCHES = 2, HOT_LAUNCHES = 200 };
+
+void block_hot_pages(struct block *block, struct range_map *loose) {
+    memset(block->scans, 0, sizeof block->scans);
+    block->lone_faults = 0;
+    for (int i = LENGTH(block->hot); i--;) {
+        struct hot_page *hot = &block->hot[i];
+        bool is_hot = hot->touches >= HOT_TOUCHES;
+        /* Nothing shows that an open page is still in use, so it has to prove that again. */
+        if (++hot->launches > (is_hot ? HOT_LAUNCHES : 16))
+            arrdelswap(block->hot, i);
+        else if (is_hot)
+            range_map_set(loose, (struct range){hot->page, hot->page + PAGE}, 1);
+    }
+}
+
+static void note_touch(struct block *block, uintptr_t page) {
+    EACH (hot, block->hot)
+        if (hot->page == page) {
+            hot->touches += hot->launches > 0;
+            hot->launches = 0;
+            return;
+        }
+    if (LENGTH(block->hot) < MAX_HOT_PAGES) arrput(block->hot, ((struct hot_page){page, 1, 0}));
+}
+
+/* Windows of huge pages end on their boundaries, which keeps those pages whole. */
+static struct range next_window(struct range last, uintptr_t page, bool forward) {
+    size_t size = MIN(range_size(last) * (range_size(last) < SMALLEST_AHEAD ? 4 : 2), MAX_WINDOW);
+    size_t unit = size >= HUGE_PAGE ? HUGE_PAGE : PAGE;
+    return forward ? (struct range){last.hi, round_up(page + size, unit)} : (struct range){round_down(page + PAGE - size, unit), last.lo};
+}
+
+static void read_ahead(struct block *block, struct range window) {
+    struct run run = range_map_first(&block->states, range_meet(window, block->pages));
+    if (!(run.value & STATE_STALE) || range_overlaps(run.range, block->ahead)) return;
+    struct store *store = store_of_state(run.value);
+    if (!block_first_copy(block, store, run.range).value || !block_first_copy(block, store, (struct range){run.range.hi - PAGE, run.range.hi}).value) return;
+    block_settle(block);
+    block_copy(block, store, run.range, TO_HOST);
+    block->ahead = run.range;
+    block->ahead_from = store;
+}
+
+static void serve(struct block *block, uintptr_t page, bool writing) {
+    for (struct range *scan = block->scans; scan < block->scans + MAX_SCANS; scan++) {
+        size_t gap = MAX(range_size(*scan), SCAN_GAP);
+        bool forward = page >= scan->hi;
+        if (range_has(*scan, page)) {
+            block_to_host(block, *scan, writing);
+            return;
+        }
+        if (range_empty(*scan) || (forward ? page - scan->hi : scan->lo - page) >= gap) continue;
+        *scan = next_window(*scan, page, forward);
+        block_to_host(block, *scan, writing);
+        if (forward && range_size(*scan) >= SMALLEST_AHEAD) read_ahead(block, next_window(*scan, scan->hi, true));
+        return;
+    }
+    size_t size = MIN(PAGE << MIN(block->lone_faults++ / LONE_FAULTS_PER_DOUBLING, 20), MAX_WINDOW);
+    struct range window = {round_down(page, size), round_down(page, size) + size};
+    if (LENGTH(block->states.runs) > MAX_BLOCK_RUNS) window = range_meet(range_map_at(&block->states, page).range, block->pages);
+    if (size == PAGE) note_touch(block, page);
+    block_to_host(block, window, writing);
+    block->scans[block->next_scan++ % MAX_SCANS] = window;
+    block->next_scan %= MAX_SCANS;
+}
+
+bool memory_fault(uintptr_t address, bool writing) {
+    static _Thread_local uint64_t epoch_seen;
+    struct block *block = block_in((struct range){address, address + 1});
+    unsigned state = block && block->extent.writable ? range_map_at(&block->states, address).value : STATE_HOST;
+    if (state & STATE_STALE || (state && writing)) {
+        serve(block, round_down(address, PAGE), writing);
+        return true;
+    }
+    /* Another thread may have opened the page since the fault. */
+    bool changed = epoch_seen != open_epoch;
+    epoch_seen = open_epoch;
+    return changed;
+}

@@ -1,0 +1,61 @@
+/* A holder publishes its range and then looks at the `resident` filter. A launch enters its block
+ * in that filter and then looks at the holds. So one of them always sees the other. */
+#include "memory/block.h"
+#include "memory/extent.h"
+
+enum { SLOTS = 1024 };
+
+/* Free while `lo` is 0. `hi` is kept inverted, so that a slot just taken covers everything. */
+static struct {
+    _Alignas(64) _Atomic uintptr_t lo;
+    _Atomic uintptr_t not_hi;
+} slots[SLOTS];
+static atomic_int slots_used;
+static _Thread_local int own_slot = NO_HOLD;
+static struct range_map forever;
+atomic_bool holds_exist;
+
+int hold_begin(struct range range) {
+    if (range_empty(range) || !range.lo) return NO_HOLD;
+    for (int tries = 0, slot = MAX(own_slot, 0); tries < SLOTS; tries++, slot = (slot + 1) % SLOTS) {
+        for (int used = slots_used; used <= slot && !atomic_compare_exchange_weak(&slots_used, &used, slot + 1);) {}
+        uintptr_t free_slot = 0;
+        if (!atomic_compare_exchange_strong(&slots[slot].lo, &free_slot, range.lo)) continue;
+        atomic_store_explicit(&slots[slot].not_hi, ~range.hi, memory_order_release);
+        if (own_slot == NO_HOLD || tries > 4) own_slot = slot;
+        return slot;
+    }
+    memory_become_eager();
+    return NO_HOLD;
+}
+
+void hold_end(int hold) {
+    if (hold == NO_HOLD) return;
+    atomic_store_explicit(&slots[hold].not_hi, 0, memory_order_relaxed);
+    atomic_store_explicit(&slots[hold].lo, 0, memory_order_release);
+}
+
+void hold_forever(struct range range) {
+    if (!extent_may_be_resident(range.lo)) return;
+    memory_lock();
+    range_map_set(&forever, pages_around(range), 1);
+    holds_exist = true;
+    memory_unlock();
+    memory_to_host(range, true);
+}
+
+void holds_collect(struct range_map *into, struct range within) {
+    for (int slot = 0; slot < slots_used; slot++) {
+        struct range held = {0};
+        /* A half-written slot is safe to read, but would cost the launch dearly. */
+        for (int tries = 0; tries < 1000 && (held.lo = slots[slot].lo) && (held.hi = ~slots[slot].not_hi) == UINTPTR_MAX; tries++) {}
+        if (held.lo) range_map_set(into, range_meet(pages_around(held), within), 1);
+    }
+    EACH_RUN (run, &forever, within)
+        if (run.value) range_map_set(into, run.range, 1);
+}
+
+void holds_drop(struct range range) {
+    range_map_set(&forever, range, 0);
+    holds_exist = LENGTH(forever.runs) > 0;
+}

@@ -1,0 +1,263 @@
+#include "memory/transfer.h"
+
+/* A kernel writes a whole result of up to this size straight into the staging area. */
+#define MAX_MAPPED (64 * KIB)
+#define MAX_STAGED (1024 * KIB)
+
+/* A range that is copied around the launch. `before` is what was uploaded. */
+struct piece {
+    struct range range;
+    struct location at;
+    unsigned needs;
+    char *before, *after;
+    bool staged, mapped;
+};
+
+static bool needs_upload(unsigned needs) { return needs & NEED_READ || !(needs & NEED_FULL); }
+
+static struct location span_at(const struct span *span, uintptr_t address) {
+    return (struct location){span->at.buffer, span->at.offset + (address - span->range.lo)};
+}
+
+/* Room in the staging area, aligned as the range is, or NULL. */
+static char *stage(struct transfer *transfer, struct range range, int copies) {
+    size_t start = round_up(transfer->staged, 256) + range.lo % 256, size = round_up(range_size(range), 256) * (size_t)copies;
+    if (size > MAX_STAGED || start + size > STAGING_BYTES) return NULL;
+    transfer->staged = start + size;
+    return transfer->store->device->staging + start;
+}
+
+static bool add_piece(struct transfer *transfer, const struct span *span, struct range range, unsigned needs) {
+    struct piece piece = {.range = range, .at = span_at(span, range.lo), .needs = needs};
+    size_t size = range_size(range);
+    bool in = needs_upload(needs), out = needs & NEED_WRITE, readable = needs & NEED_VALID || span->extent.owned;
+    char *room = stage(transfer, range, in + out), *host = (char *)range.lo;
+    /* With no page ever protected, the driver can use the program's memory itself. */
+    bool direct = !room && !memory_is_lazy && readable && (!out || needs & NEED_FULL);
+    piece.staged = room;
+    if (in) piece.before = room ? room : direct ? host : malloc(size);
+    if (out) piece.after = room ? room + in * round_up(size, 256) : direct ? host : malloc(size);
+    arrput(transfer->pieces, piece);
+    if ((in && !piece.before) || (out && !piece.after)) return false;
+    if (!in || direct) return true;
+    return readable ? memcpy(piece.before, host, size) != NULL : os_read(piece.before, range);
+}
+
+static bool queue_pieces(struct transfer *transfer, enum direction direction) {
+    struct device *device = transfer->store->device;
+    struct copy *staged = NULL;
+    bool queued = true;
+    EACH (piece, transfer->pieces) {
+        struct copy copy = {direction == TO_DEVICE ? piece->before : piece->after, piece->at, range_size(piece->range)};
+        if (!copy.host) continue;
+        traffic.bytes[direction] += copy.size;
+        transfer->wrote_host |= direction == TO_HOST && copy.host == (void *)piece->range.lo;
+        if (piece->staged && !piece->mapped) arrput(staged, copy);
+        if (!piece->staged) queued = queued && device->backend->copy(device, copy, direction);
+    }
+    queued = queued && device_copy_staged(device, staged, LENGTH(staged), direction);
+    arrfree(staged);
+    return queued;
+}
+
+static bool place_in_staging(struct transfer *transfer, struct span *span) {
+    struct device *device = transfer->store->device;
+    const struct run *only = LENGTH(span->needs.runs) == 1 ? span->needs.runs : NULL;
+    bool suits = only && !needs_upload(only->value) && range_covers(only->range, span->range) && range_size(span->range) <= MAX_MAPPED;
+    char *mapped = suits && device->staging_buffer ? stage(transfer, span->range, 1) : NULL;
+    if (!mapped) return false;
+    span->at = (struct location){device->staging_buffer, (size_t)(mapped - device->staging)};
+    arrput(transfer->pieces, ((struct piece){span->range, span->at, only->value, NULL, mapped, true, true}));
+    return true;
+}
+
+static enum prepared prepare_passing(struct transfer *transfer, struct span *span) {
+    if (span->at.buffer == transfer->store->device->staging_buffer) return PREPARED;
+    EACH (run, span->needs.runs) {
+        blocks_to_host(run->range, false);
+        if (!add_piece(transfer, span, run->range, run->value)) return UNREADABLE;
+    }
+    return PREPARED;
+}
+
+static bool place_mirror(struct transfer *transfer, struct block *block) {
+    struct store *store = transfer->store;
+    struct mirror *mirror = &block->mirrors[store->index];
+    struct range whole = block->extent.range, wanted = {0};
+    EACH (span, transfer->spans)
+        if (span->block == block) wanted = range_hull(wanted, range_meet(pages_around(span->range), whole));
+    if (range_covers(mirror->window, wanted)) return true;
+    bool affordable = range_size(whole) <= store->limit / (2 * range_size(wanted) > range_size(whole) ? 2 : 8);
+    if (!transfer->frugal) wanted = affordable ? whole : range_hull(wanted, mirror->window);
+    block_evict(block, store);
+    mirror->used = store->clock;
+    if (!store_allocate(store, range_size(wanted), wanted.lo, &mirror->start)) return false;
+    mirror->window = wanted;
+    return true;
+}
+
+bool transfer_place(struct transfer *transfer) {
+    struct store *store = transfer->store;
+    store->clock++;
+    EACH (span, transfer->spans) {
+        bool lasts = memory_is_lazy && span->extent.lasting && range_size(pages_within(span->extent.range)) >= 4 * PAGE;
+        span->at = (struct location){0};
+        span->block = lasts ? block_for(span->extent) : NULL;
+        if (span->block) span->block->mirrors[store->index].used = store->clock;
+    }
+    for (int i = 0; transfer->frugal && i < LENGTH(transfer->spans); i++)
+        if (transfer->spans[i].block) block_evict(transfer->spans[i].block, store);
+    EACH (span, transfer->spans) {
+        if (span->block) {
+            if (!place_mirror(transfer, span->block)) return false;
+            span->at = mirror_at(&span->block->mirrors[store->index], span->range.lo);
+        } else if (!place_in_staging(transfer, span) && !store_allocate(store, range_size(span->range), span->range.lo, &span->at)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Pages that must stay open on the host during this launch. */
+static void find_loose(struct transfer *transfer, struct block *block, struct range_map *loose) {
+    struct range whole = block->extent.range;
+    block_hot_pages(block, loose);
+    holds_collect(loose, block->pages);
+    range_map_set(loose, (struct range){whole.lo, block->pages.lo}, 1);
+    range_map_set(loose, (struct range){block->pages.hi, whole.hi}, 1);
+    if (!transfer->host_needs) return;
+    EACH_RUN (host, transfer->host_needs, whole)
+        EACH (span, transfer->spans) {
+            struct range pages = host.value && span->block == block ? pages_around(host.range) : (struct range){0};
+            EACH_RUN (own, &span->needs, pages)
+                if (own.value && (own.value | host.value) & NEED_WRITE) range_map_set(loose, pages_around(own.range), 1);
+        }
+}
+
+/* Returns whether the copies read only pinned pages. */
+static bool upload(struct store *store, struct block *block, struct range pages) {
+    bool pinned = true;
+    EACH_RUN (run, &block->states, pages) {
+        if (run.value & state_bit(store)) continue;
+        block_to_host(block, run.range, false);
+        block_set(block, run.range, (run.value & ~(unsigned)STATE_STALE) | state_bit(store));
+        pinned &= block_copy(block, store, run.range, TO_DEVICE);
+    }
+    return pinned;
+}
+
+static bool prepare_tight(struct transfer *transfer, struct block *block, struct range bytes, unsigned needs) {
+    struct range pages = pages_around(bytes), skipped = needs_upload(needs) ? (struct range){0} : pages_within(bytes);
+    if (needs & NEED_WRITE) {
+        block_settle(block);
+        arrput(transfer->tight_writes, pages);
+    }
+    if (range_empty(skipped)) return upload(transfer->store, block, pages);
+    bool pinned = upload(transfer->store, block, (struct range){pages.lo, skipped.lo});
+    return upload(transfer->store, block, (struct range){skipped.hi, pages.hi}) && pinned;
+}
+
+static enum prepared prepare_block(struct transfer *transfer, struct block *block, bool *pinned) {
+    struct range_map loose = {0};
+    bool copied = true;
+    find_loose(transfer, block, &loose);
+    EACH (span, transfer->spans)
+        if (span->block == block)
+            EACH (need, span->needs.runs) block_pin(block, transfer->store, range_meet(pages_around(need->range), block->pages));
+    EACH (span, transfer->spans)
+        for (int i = 0; span->block == block && i < LENGTH(span->needs.runs); i++) {
+            struct run need = span->needs.runs[i];
+            EACH_RUN (part, &loose, need.range) {
+                if (!part.value) {
+                    *pinned &= prepare_tight(transfer, block, part.range, need.value);
+                    continue;
+                }
+                block_to_host(block, part.range, true);
+                copied = copied && add_piece(transfer, span, part.range, need.value);
+            }
+        }
+    range_map_free(&loose);
+    return copied ? PREPARED : NO_ROOM;
+}
+
+enum prepared transfer_prepare(struct transfer *transfer) {
+    struct device *device = transfer->store->device;
+    enum prepared result = PREPARED;
+    uint64_t before = traffic.bytes[TO_DEVICE];
+    bool pinned = true;
+    EACH (span, transfer->spans)
+        if (result == PREPARED && !span->block) result = prepare_passing(transfer, span);
+    /* Spans are sorted, so those of one block are neighbours among the lasting ones. */
+    struct block *previous = NULL;
+    EACH (span, transfer->spans)
+        if (result == PREPARED && span->block && span->block != previous) result = prepare_block(transfer, previous = span->block, &pinned);
+    if (result == PREPARED && !queue_pieces(transfer, TO_DEVICE)) result = DEVICE_FAILED;
+    transfer->uploaded = traffic.bytes[TO_DEVICE] - before;
+    /* The driver reads unpinned pages as any thread would, so it must finish before they close. */
+    if ((!pinned || result != PREPARED) && !device->backend->wait(device)) result = DEVICE_FAILED;
+    return result;
+}
+
+bool transfer_commit(struct transfer *transfer) {
+    EACH (pages, transfer->tight_writes) block_set(block_in(*pages), *pages, state_bit(transfer->store) | STATE_STALE);
+    return queue_pieces(transfer, TO_HOST);
+}
+
+void transfer_release(struct transfer *transfer) {
+    EACH (span, transfer->spans)
+        if (!span->block && span->at.buffer) store_free(transfer->store, span->at, range_size(span->range));
+    arrfree(transfer->tight_writes);
+}
+
+void store_changes(volatile char *to, const char *before, const char *after, size_t size) {
+    enum { STRETCH = 256 };
+    for (size_t at = 0; at < size; at += STRETCH) {
+        size_t end = MIN(at + STRETCH, size);
+        if (!memcmp(before + at, after + at, end - at)) continue;
+        for (size_t i = at; i < end; i++)
+            if (before[i] != after[i]) to[i] = after[i];
+    }
+}
+
+void transfer_finish(struct transfer *transfer, bool store) {
+    EACH (piece, transfer->pieces) {
+        char *host = (char *)piece->range.lo;
+        if (store && piece->after && !(piece->needs & NEED_FULL))
+            store_changes(host, piece->before, piece->after, range_size(piece->range));
+        else if (store && piece->after && piece->after != host)
+            memcpy(host, piece->after, range_size(piece->range));
+        if (!piece->staged && piece->before != host) free(piece->before);
+        if (!piece->staged && piece->after != host) free(piece->after);
+    }
+    arrfree(transfer->pieces);
+    transfer->staged = 0;
+}
+
+static void add_cost(struct transfer_cost *cost, const struct store *store, const struct block *block, struct run need) {
+    static const struct range_map nothing;
+    EACH_RUN (run, block ? &block->states : &nothing, need.range) {
+        double size = (double)range_size(run.range);
+        bool present = store && run.value & state_bit(store);
+        if (run.value & STATE_STALE) cost->stale += size;
+        if (!present && needs_upload(need.value)) cost->missing += size;
+        if (need.value & NEED_WRITE && !(present && run.value & STATE_STALE)) cost->written += size;
+    }
+    EACH_RUN (run, block ? &block->pins : &nothing, need.range)
+        if (!run.value && store && store->pins) cost->unpinned += (double)range_size(run.range);
+}
+
+struct transfer_cost transfer_cost(const struct store *store, const struct span *spans) {
+    struct transfer_cost cost = {0};
+    memory_lock();
+    for (const struct span *span = spans; span < spans + LENGTH(spans); span++) {
+        const struct block *block = block_in(span->range);
+        EACH (need, span->needs.runs) {
+            if (span->extent.lasting && (memory_is_lazy || !store))
+                add_cost(&cost, store, block, *need);
+            else
+                cost.copied += (double)range_size(need->range) * (needs_upload(need->value) + !!(need->value & NEED_WRITE));
+        }
+    }
+    memory_unlock();
+    return cost;
+}

@@ -1,0 +1,197 @@
+#include "runtime/devices.h"
+
+#include "memory/inside.h"
+#include "runtime/kernels.h"
+#include "runtime/settings.h"
+
+#include <glob.h>
+#include <link.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+_Atomic enum devices_state devices_state;
+int device_count;
+const char *devices_missing;
+static bool interposed;
+
+static void *run_errand(void *context) {
+    struct errand *errand = context;
+    errand->run(errand);
+    errand->done = true;
+    OS(futex, (long)&errand->done, FUTEX_WAKE_PRIVATE, INT_MAX);
+    return NULL;
+}
+
+/* Without the wrappers, nothing stops a driver from installing handlers, so they are put back. */
+static void run_unwrapped(struct errand *errand) {
+    struct sigaction actions[SIGSYS + 1];
+    sigset_t all, mask;
+    stack_t stack;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &mask);
+    sigaltstack(NULL, &stack);
+    for (int signal = 1; signal <= SIGSYS; signal++) sigaction(signal, NULL, &actions[signal]);
+    run_errand(errand);
+    for (int signal = 1; signal <= SIGSYS; signal++) sigaction(signal, &actions[signal], NULL);
+    sigaltstack(&stack, NULL);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+void errand_start(struct errand *errand) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, 32 * MIB);
+    if (!interposed || pthread_create(&thread, &attributes, run_errand, errand)) run_unwrapped(errand);
+    pthread_attr_destroy(&attributes);
+}
+
+void errand_wait(struct errand *errand) {
+    while (!errand->done) OS(futex, (long)&errand->done, FUTEX_WAIT_PRIVATE, 0);
+}
+
+static bool exists(const char *pattern) {
+    glob_t found;
+    bool any = !glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &found);
+    globfree(&found);
+    return any;
+}
+
+static bool may_have_gpu(const struct backend *backend) {
+    return exists("/{dev/nvidiactl,proc/driver/nvidia,dev/dxg}") || (backend == &opencl_backend && exists("/dev/{kfd,dri}"));
+}
+
+static bool looks_present(struct device_name name) {
+    if (name.ordinal > 0) return false;
+    if (name.backend == &cuda_backend) return may_have_gpu(&cuda_backend) && cuda_backend.open && !getenv("CUDA_VISIBLE_DEVICES");
+    return !getenv("OCL_ICD_VENDORS") && exists("/etc/OpenCL/vendors/*.icd");
+}
+
+void devices_survey(void) {
+    if (settings.devices_named ? !settings.device_count : !may_have_gpu(&opencl_backend)) {
+        devices_missing = settings.devices_named ? "YOKE_DEVICES names only the CPU" : "this machine has no GPU";
+        devices_state = DEVICES_NONE;
+    }
+    for (int i = 0; i < settings.device_count; i++)
+        if (!looks_present(settings.devices[i])) devices_start(true);
+}
+
+static bool is_taken(const struct device *device, bool by_identity) {
+    static const unsigned char none[sizeof device->uuid];
+    for (int i = 0; i < device_count; i++) {
+        const struct device *other = stores[i].device;
+        if (other == device || (by_identity && memcmp(device->uuid, none, sizeof none) != 0 && !memcmp(device->uuid, other->uuid, sizeof none))) return true;
+    }
+    return false;
+}
+
+static bool take(struct device *device) {
+    if (device_count == MAX_DEVICES || !device->backend->open(device)) return false;
+    struct store store = {.device = device, .index = device_count, .limit = device->memory};
+    if (settings.device_memory) store.limit = MIN(store.limit, settings.device_memory);
+    store.pins = store_can_pin(&store);
+    stores[device_count++] = store;
+    return true;
+}
+
+/* Lists a back end's devices once. */
+static struct device *listed(const struct backend *backend, const char **missing) {
+    static struct {
+        bool done;
+        struct device *devices;
+        const char *missing;
+    } lists[2];
+    int at = backend == &opencl_backend;
+    if (!lists[at].done) lists[at].missing = backend->list(&lists[at].devices);
+    lists[at].done = true;
+    *missing = lists[at].missing;
+    return lists[at].devices;
+}
+
+/* A bare name means all of the back end's GPUs, or all of its devices if none is a GPU. */
+static void take_named(struct device_name name) {
+    const char *missing = NULL;
+    struct device *devices = listed(name.backend, &missing);
+    bool any_gpu = false, found = false;
+    EACH (device, devices) any_gpu |= device->traits.is_gpu;
+    EACH (device, devices) {
+        if (name.ordinal == EVERY_ORDINAL ? device->traits.is_gpu != any_gpu : device->ordinal != name.ordinal) continue;
+        found = true;
+        if (!is_taken(device, false) && !take(device)) devices_missing = device->error;
+    }
+    char ordinal[16] = "";
+    if (name.ordinal != EVERY_ORDINAL) snprintf(ordinal, sizeof ordinal, ":%d", name.ordinal);
+    if (!found) fatal("YOKE_DEVICES names %s%s, but %s", name.backend->name, ordinal, missing ? missing : "there is no such device; `yoke devices` lists them");
+}
+
+static void take_gpus(const struct backend *backend) {
+    struct device *devices = may_have_gpu(backend) ? listed(backend, &devices_missing) : NULL;
+    EACH (device, devices)
+        if (device->traits.is_gpu && !is_taken(device, true) && !take(device)) devices_missing = device->error;
+}
+
+static void start(struct errand *errand) {
+    (void)errand;
+    for (int i = 0; i < settings.device_count; i++) take_named(settings.devices[i]);
+    if (!settings.devices_named) take_gpus(&cuda_backend);
+    /* Loading OpenCL's drivers is slow, so it is done only if they may have something to add. */
+    if (!settings.devices_named && (!device_count || exists("/dev/kfd"))) take_gpus(&opencl_backend);
+    if (!devices_missing) devices_missing = "no GPU was found";
+    if (device_count) memory_start(interposed && !settings.eager);
+    if (memory_is_lazy) interposition.catch_faults();
+    for (int i = 0; i < device_count; i++) kernels_add_mover(stores[i].device);
+    devices_state = device_count ? DEVICES_READY : DEVICES_NONE;
+}
+
+struct neighbours {
+    unsigned long long loads;
+    bool drivers_are_ours, found;
+};
+
+static int check_library(struct dl_phdr_info *module, size_t size, void *context) {
+    static const char *const libraries[] = {"/libcuda.so", "/libOpenCL.", "/libcudart.", "/libcublas.", "/libcufft.", "/libcusparse.", "/libcusolver.",
+                                            "/libmpi", "/libibverbs.", "/libfabric.", "/liburing.", "/libaio.", "/libamdhip64."};
+    (void)size;
+    struct neighbours *neighbours = context;
+    if (module->dlpi_adds == neighbours->loads) return 1;
+    for (int i = neighbours->drivers_are_ours ? 2 : 0; i < COUNT_OF(libraries); i++) neighbours->found |= strstr(module->dlpi_name, libraries[i]) != NULL;
+    return 0;
+}
+
+static int count_loads(struct dl_phdr_info *module, size_t size, void *context) {
+    (void)size;
+    *(unsigned long long *)context = module->dlpi_adds;
+    return 1;
+}
+
+void devices_check_neighbours(void) {
+    extern void cudaMemcpy(void) __attribute__((weak));
+    static unsigned long long checked_loads;
+    struct neighbours neighbours = {checked_loads, checked_loads != 0, !checked_loads && cudaMemcpy};
+    dl_iterate_phdr(count_loads, &checked_loads);
+    dl_iterate_phdr(check_library, &neighbours);
+    if (neighbours.found) memory_become_eager();
+}
+
+static void in_child(void) {
+    devices_missing = "the process was forked";
+    devices_state = DEVICES_NONE;
+}
+
+void devices_start(bool wait) {
+    static struct errand errand = {start, false};
+    enum devices_state untried = DEVICES_UNTRIED;
+    if (atomic_compare_exchange_strong(&devices_state, &untried, DEVICES_STARTING)) {
+        devices_check_neighbours();
+        interposed = &interposition && interposition.in_force() && private_start();
+        pthread_atfork(NULL, NULL, in_child);
+        inside_enter();
+        errand_start(&errand);
+        inside_leave();
+    }
+    if (wait && devices_state == DEVICES_STARTING) errand_wait(&errand);
+}

@@ -1,0 +1,29 @@
+/* Finding and starting devices, and work that runs beside the program. */
+#ifndef YOKE_RUNTIME_DEVICES_H
+#define YOKE_RUNTIME_DEVICES_H
+
+#include "memory/block.h"
+
+enum devices_state { DEVICES_UNTRIED, DEVICES_STARTING, DEVICES_READY, DEVICES_NONE };
+extern _Atomic enum devices_state devices_state;
+/* Once ready, how many of `stores` are in use. */
+extern int device_count;
+/* Why there are none. */
+extern const char *devices_missing;
+
+/* A quick look, which loads no driver unless a named device looks absent. */
+void devices_survey(void);
+void devices_start(bool wait);
+/* Notices a library that reaches memory without page faults, and makes memory eager. */
+void devices_check_neighbours(void);
+
+/* Work for another thread. Exit never waits for it. */
+struct errand {
+    void (*run)(struct errand *);
+    atomic_int done;
+};
+/* Call inside. Where Yoke's wrappers are not in force, the work is done before this returns. */
+void errand_start(struct errand *errand);
+void errand_wait(struct errand *errand);
+
+#endif

@@ -1,0 +1,56 @@
+#include "runtime/kernels.h"
+
+#include "runtime/cache.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+/* The line of a compiler's log that is most likely to say what went wrong. */
+static char *first_error(const char *log) {
+    const char *error = strstr(log, "error");
+    char *text = NULL;
+    if (!error) error = log;
+    return checked(asprintf(&text, "its kernel did not compile: %.*s", (int)MIN(strcspn(error, "\n"), 200), error) < 0 ? NULL : text);
+}
+
+static void build(struct errand *errand) {
+    /* One compile at a time leaves the other cores to the program. */
+    static pthread_mutex_t compiling = PTHREAD_MUTEX_INITIALIZER;
+    struct kernel *kernel = (struct kernel *)errand;
+    struct device *device = kernel->device;
+    char *key = NULL, *log = NULL;
+    size_t size = 0;
+    checked(asprintf(&key, "%s %d %d\n%s", device->identity, kernel->arithmetic.fuse, kernel->arithmetic.fast, kernel->source) < 0 ? NULL : key);
+    char *binary = cache_get(key, &size);
+    if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->arithmetic);
+    if (!kernel->handle) {
+        free(binary);
+        pthread_mutex_lock(&compiling);
+        binary = device->backend->compile(device, kernel->source, kernel->arithmetic, &size, &log);
+        pthread_mutex_unlock(&compiling);
+        if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->arithmetic);
+        if (kernel->handle) cache_put(key, binary, size);
+    }
+    if (!kernel->handle) kernel->error = first_error(log ? log : device->error ? device->error : "no reason given");
+    const char *dump = getenv("YOKE_DUMP_KERNELS");
+    if (dump && !strcmp(dump, "1")) fprintf(stderr, "%s\n%s", kernel->source, log ? log : "");
+    free(binary);
+    free(log);
+    free(key);
+    free(kernel->source);
+}
+
+struct kernel *kernel_request(struct device *device, char *source, struct arithmetic arithmetic) {
+    struct kernel *kernel = checked(malloc(sizeof *kernel));
+    *kernel = (struct kernel){{build, false}, device, source, arithmetic, NULL, NULL};
+    errand_start(&kernel->errand);
+    return kernel;
+}
+
+void kernels_add_mover(struct device *device) {
+    if (!device->backend->mover_source) return;
+    struct kernel kernel = {.device = device, .source = checked(strdup(device->backend->mover_source))};
+    build(&kernel.errand);
+    device->mover = kernel.handle;
+    free(kernel.error);
+}

@@ -1,0 +1,44 @@
+#include "runtime/policy.h"
+
+/* What a started device adds to the process's exit. */
+#define START_COST 0.1
+#define MAX_CREDIT 0.5
+
+static double gain(struct forecast forecast) { return forecast.cpu - forecast.device - forecast.copying; }
+
+bool policy_is_tempted(struct forecast forecast) { return gain(forecast) > 0.1 * forecast.cpu || forecast.fetching > 0; }
+
+bool policy_starts(const struct account *account, struct forecast forecast) {
+    return account->promise + MAX(gain(forecast), 0) >= START_COST;
+}
+
+bool policy_moves(struct account *account, struct history *history, struct forecast forecast) {
+    double saved = gain(forecast), net = saved - forecast.moving;
+    if (net >= 0) {
+        account->credit = MIN(account->credit + net, MAX_CREDIT);
+        *history = (struct history){history->cpu_factor, history->device_factor, 0, 0};
+        return true;
+    }
+    /* The data is on the device. It stays until that has cost as much as a round trip would. */
+    if (history->regret - net < 2 * forecast.fetching) {
+        history->regret -= net;
+        return true;
+    }
+    history->regret = 0;
+    if (saved <= 0) return false;
+    /* Each bet that is lost in a row makes the next one wait four times as long. */
+    double patience = (double)(1 << 2 * MIN(history->bets_lost, 3));
+    if (account->credit >= -net * patience) {
+        account->credit -= -net * patience;
+        history->bets_lost++;
+        return true;
+    }
+    account->credit += saved;
+    return false;
+}
+
+void policy_learn(double *factor, double measured, double modelled) {
+    double latest = measured / modelled;
+    /* Noise and first touches only ever slow a run down, so a faster one counts at once. */
+    *factor = *factor > 0 && latest > *factor ? 0.7 * *factor + 0.3 * latest : latest;
+}

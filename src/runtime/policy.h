@@ -1,0 +1,29 @@
+/* The `auto` policy: where a loop runs. It deals only in numbers. */
+#ifndef YOKE_RUNTIME_POLICY_H
+#define YOKE_RUNTIME_POLICY_H
+
+#include "runtime/site.h"
+
+/* Seconds, for what is left of one instance of a loop. */
+struct forecast {
+    double cpu, device; /* to compute, with the data in place */
+    double copying;     /* around this launch, whatever is in place */
+    double moving;      /* to bring data to the device, and its results back some day */
+    double fetching;    /* to bring data back for the CPU */
+};
+
+/* What all loops together have saved, or could have. An upload is a bet that is paid from this. */
+struct account {
+    double credit;
+    double promise; /* what a device would have saved so far */
+};
+
+/* Whether the loops so far, and the rest of this one, promise to repay a start. */
+bool policy_starts(const struct account *account, struct forecast forecast);
+/* Whether a device could be the better place for the loop, now or after more calls. */
+bool policy_is_tempted(struct forecast forecast);
+bool policy_moves(struct account *account, struct history *history, struct forecast forecast);
+/* Updates a factor of measured over modelled time. */
+void policy_learn(double *factor, double measured, double modelled);
+
+#endif

@@ -1,0 +1,114 @@
+#include "runtime/settings.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <strings.h>
+#include <unistd.h>
+
+struct settings settings;
+
+static char *trim(char *text) {
+    while (isspace((unsigned char)*text)) text++;
+    for (size_t end = strlen(text); end && isspace((unsigned char)text[end - 1]);) text[--end] = 0;
+    return text;
+}
+
+/* The index of a word in a list that ends with NULL, or -1. */
+static int choice(const char *text, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if (!strcasecmp(text, words[i])) return i;
+    return -1;
+}
+
+static bool read_device(struct settings *into, char *text) {
+    char *number = text, *end = NULL;
+    int kind = choice(trim(strsep(&number, ":")), (const char *const[]){"cpu", "cuda", "opencl", NULL});
+    long ordinal = number ? strtol(number, &end, 10) : EVERY_ORDINAL;
+    if (kind < 0 || (number && (!kind || end == number || *trim(end) || ordinal < 0 || ordinal > INT_MAX))) return false;
+    if (kind && into->device_count == MAX_DEVICES) return false;
+    if (kind) into->devices[into->device_count++] = (struct device_name){kind == 1 ? &cuda_backend : &opencl_backend, (int)ordinal};
+    return true;
+}
+
+static bool read_devices(struct settings *into, char *text) {
+    into->devices_named = true;
+    while (text)
+        if (!read_device(into, strsep(&text, ","))) return false;
+    return true;
+}
+
+static bool read_policy(struct settings *into, char *text) {
+    int index = choice(text, (const char *const[]){"auto", "device", "split", NULL});
+    into->policy = (enum policy)index;
+    return index >= 0;
+}
+
+static bool read_specialise(struct settings *into, char *text) {
+    int index = choice(text, (const char *const[]){"auto", "always", "never", NULL});
+    into->specialise = (enum specialise)index;
+    return index >= 0;
+}
+
+/* Parsed by hand, since strtod follows the locale. */
+static bool read_size(struct settings *into, char *text) {
+    static const char units[] = "bkmgt";
+    double size = 0, scale = 1;
+    for (; isdigit((unsigned char)*text); text++) size = 10 * size + (*text - '0');
+    if (*text == '.')
+        while (isdigit((unsigned char)*++text)) size += (scale /= 10) * (*text - '0');
+    text = trim(text);
+    const char *unit = *text ? strchr(units, tolower((unsigned char)*text++)) : units;
+    if (!unit || choice(text, (const char *const[]){"", "b", "ib", NULL}) < 0 || (unit == units && *text)) return false;
+    size *= (double)((size_t)1 << 10 * (unit - units));
+    into->device_memory = size < 0x1p63 ? (size_t)size : 0;
+    return into->device_memory > 0;
+}
+
+static bool read_memory(struct settings *into, char *text) {
+    int index = choice(text, (const char *const[]){"lazy", "eager", NULL});
+    into->eager = index == 1;
+    return index >= 0;
+}
+
+static bool read_exact(struct settings *into, char *text) {
+    into->exact = !strcmp(text, "1");
+    return into->exact || !strcmp(text, "0");
+}
+
+/* The path is made absolute, since the program may change its folder. */
+static bool read_report(struct settings *into, char *text) {
+    into->report_table = !strcmp(text, "1");
+    if (into->report_table || !strcmp(text, "0")) return true;
+    char *folder = *text == '/' ? NULL : getcwd(NULL, 0), *path = NULL;
+    bool made = asprintf(&path, "%s%s%s", folder ? folder : "", folder ? "/" : "", text) >= 0;
+    into->report_path = made ? path : NULL;
+    free(folder);
+    return made;
+}
+
+char *settings_read(struct settings *into, char *(*lookup)(const char *name)) {
+    static const struct {
+        const char *name, *forms;
+        bool (*read)(struct settings *, char *);
+    } variables[] = {
+        {"YOKE_DEVICES", "a comma list of cpu, cuda[:N] and opencl[:N], with at most 8 devices", read_devices},
+        {"YOKE_POLICY", "auto, device or split", read_policy},
+        {"YOKE_DEVICE_MEMORY", "a size such as 64M or 2G", read_size},
+        {"YOKE_MEMORY", "lazy or eager", read_memory},
+        {"YOKE_EXACT", "0 or 1", read_exact},
+        {"YOKE_SPECIALISE", "auto, always or never", read_specialise},
+        {"YOKE_REPORT", "0, 1 or a path", read_report},
+    };
+    *into = (struct settings){0};
+    for (int i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = lookup(variables[i].name);
+        if (!value) continue;
+        char *copy = checked(strdup(value)), *text = trim(copy), *message = NULL;
+        bool good = !*text || variables[i].read(into, text);
+        free(copy);
+        if (good) continue;
+        int length = (int)MIN(strcspn(value, "\r\n"), 100);
+        return checked(asprintf(&message, "%s is \"%.*s\", but must be %s", variables[i].name, length, value, variables[i].forms) < 0 ? NULL : message);
+    }
+    return NULL;
+}

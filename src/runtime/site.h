@@ -1,0 +1,68 @@
+/* What the runtime knows of one loop in the source. */
+#ifndef YOKE_RUNTIME_SITE_H
+#define YOKE_RUNTIME_SITE_H
+
+#include "codegen/plan.h"
+#include "runtime/abi.h"
+#include "runtime/kernels.h"
+
+/* Iterations from `begin` up to `end`, counted from 0. */
+struct part {
+    int64_t begin, end;
+};
+
+struct known_plan {
+    uint64_t signature; /* of the device and the layout */
+    struct plan plan;
+    struct kernel *kernels[2]; /* general, and specialised */
+};
+
+/* A shape that the loop has had. */
+struct known_shape {
+    struct shape shape;
+    struct known_plan **plans;
+    struct inspection *inspections; /* by root */
+    double seconds; /* on devices */
+};
+
+/* policy.c: what has been measured. A factor is measured time over the model's, or 0. */
+struct history {
+    double cpu_factor, device_factor;
+    double regret; /* lost by staying on a device that is slower */
+    int bets_lost; /* uploads in a row that the next calls did not repay */
+};
+
+struct site {
+    struct site *next;
+    const struct __yoke_site *source;
+    _Atomic uint64_t calls, iterations[2]; /* on the CPU, and on devices */
+    _Atomic(const char *) refusal;         /* it can never move */
+    const char *obstacle;                  /* why it last could not */
+    atomic_bool quiet;                     /* too short to be worth a thought */
+    atomic_int missed_meetings;
+    int64_t scratch_bytes, scratch_bytes_unpacked;
+
+    /* The rest needs the launch lock. */
+    struct program *program;
+    bool cautious;
+    struct known_shape **shapes; /* latest first */
+    struct { uint64_t key; struct kernel *value; } *kernels;
+    struct history history;
+};
+
+extern _Atomic(struct site *) all_sites;
+
+struct site *site_of(struct __yoke_site *source);
+/* These need the launch lock. The program is NULL if the loop is refused. */
+const struct program *site_program(struct site *site);
+/* Builds the program again, with no load made early that an iteration might not make. */
+void site_be_cautious(struct site *site);
+struct known_shape *site_shape(struct site *site, const int64_t *inputs, int64_t trips);
+
+/* module.c. Registers a program's or library's large static objects, and reads a unit's IR. */
+const struct linked_unit *module_unit(const struct __yoke_site *source, struct linkage **linkage);
+
+/* report.c */
+void report_write(void);
+
+#endif

@@ -1,0 +1,118 @@
+#include "runtime/team.h"
+
+#include <sched.h>
+#include <time.h>
+#include <xxhash.h>
+
+extern int omp_get_level(void) __attribute__((weak));
+extern int omp_get_num_threads(void) __attribute__((weak));
+extern int omp_get_thread_num(void) __attribute__((weak));
+
+enum phase { OPEN, CLOSED, LEADING, LAUNCHED };
+
+/* All threads of a team meet the same loops in the same order, so a count names an instance. */
+struct team {
+    _Atomic uint64_t state; /* instance * 4 + phase */
+    atomic_flag lock;
+    int arrived;
+    uint64_t values; /* a hash of what the first thread brought */
+    struct pieces pieces;
+};
+
+struct member {
+    struct member *outer;
+    struct team *team;
+    uint64_t instance;
+    int level;
+};
+
+_Static_assert(sizeof(struct team) <= sizeof(struct __yoke_team), "generated code makes the room");
+_Static_assert(sizeof(struct member) <= sizeof(struct __yoke_member), "generated code makes the room");
+
+static _Thread_local struct member *self;
+
+void __yoke_join(struct __yoke_member *member, struct __yoke_team *team) {
+    *(struct member *)member = (struct member){self, (struct team *)team, 0, omp_get_level ? omp_get_level() : -1};
+    self = (struct member *)member;
+}
+
+void __yoke_part(struct __yoke_member *member) { self = ((struct member *)member)->outer; }
+
+bool team_is_first_thread(void) { return !omp_get_thread_num || omp_get_thread_num() == 0; }
+
+static uint64_t hash_values(const struct __yoke_site *source, const struct __yoke_call *call) {
+    const long header[] = {(long)source, call->first, call->bound, call->step};
+    uint64_t hash = XXH3_64bits(header, sizeof header);
+    for (int i = 0; i < source->values; i++) {
+        long size = source->sizes[i];
+        if (size != CAPTURE_RESULT)
+            hash = XXH3_64bits_withSeed(size > 0 ? (const void *)call->values[i].p : &call->values[i], size > 0 ? (size_t)size : sizeof call->values[i], hash);
+    }
+    return hash;
+}
+
+static void lock(struct team *team) {
+    while (atomic_flag_test_and_set_explicit(&team->lock, memory_order_acquire)) sched_yield();
+}
+
+static void unlock(struct team *team) { atomic_flag_clear_explicit(&team->lock, memory_order_release); }
+
+/* Returns whether this thread is the last. */
+static bool arrive(struct team *team, uint64_t open, uint64_t values) {
+    bool last = false;
+    lock(team);
+    if (team->state < open) {
+        team->arrived = 0;
+        team->values = values;
+        team->state = open;
+    }
+    if (team->state == open && team->values != values) team->state = open + CLOSED;
+    if (team->state == open && (last = ++team->arrived == omp_get_num_threads())) team->state = open + LEADING;
+    unlock(team);
+    return last;
+}
+
+static uint64_t await_outcome(struct team *team, uint64_t open, double patience) {
+    for (double start = now(), waited = 0;; waited = now() - start) {
+        uint64_t state = team->state;
+        if (state != open && state != open + LEADING) return state;
+        if (state == open && waited > patience) {
+            lock(team);
+            if (team->state == open) team->state = open + CLOSED;
+            unlock(team);
+        } else if (waited > 5e-3) {
+            OS(nanosleep, (long)&(struct timespec){0, 50000});
+        } else if (waited > 20e-6) {
+            sched_yield();
+        }
+    }
+}
+
+enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience, struct team **team) {
+    if (!omp_get_num_threads || omp_get_num_threads() == 1) return MEETING_ALONE;
+    if (!self || self->level != omp_get_level()) {
+        site->obstacle = "its parallel region was not compiled by yokecc, or can be cancelled";
+        return MEETING_MISSED;
+    }
+    uint64_t open = 4 * ++self->instance;
+    *team = self->team;
+    if (patience <= 0) return MEETING_MISSED;
+    if (arrive(*team, open, hash_values(site->source, call))) {
+        site->missed_meetings = 0;
+        return MEETING_LEAD;
+    }
+    uint64_t outcome = await_outcome(*team, open, patience);
+    if (outcome == open + LAUNCHED) return MEETING_FOLLOW;
+    if (team_is_first_thread() && (*team)->arrived < omp_get_num_threads()) {
+        site->obstacle = "its threads did not arrive together with the same values; a pointer to a buffer of each thread's own does this";
+        site->missed_meetings++;
+    }
+    return MEETING_MISSED;
+}
+
+void team_release(struct team *team, const struct pieces *pieces) {
+    if (pieces) team->pieces = *pieces;
+    team->state = team->state - LEADING + (pieces ? LAUNCHED : CLOSED);
+}
+
+const struct pieces *team_pieces(const struct team *team) { return &team->pieces; }

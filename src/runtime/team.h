@@ -1,0 +1,31 @@
+/* An `omp for` has no barrier at its start, so a team's threads may arrive at any times, or wait
+ * for each other first. They meet for a bounded time. If that fails, they run the loop as written. */
+#ifndef YOKE_RUNTIME_TEAM_H
+#define YOKE_RUNTIME_TEAM_H
+
+#include "runtime/site.h"
+
+enum { MAX_PIECES = MAX_DEVICES + 1 };
+
+/* What is left for the CPU. */
+struct pieces {
+    int count;
+    struct part parts[MAX_PIECES];
+};
+
+struct team;
+enum meeting {
+    MEETING_ALONE,  /* the team is this thread */
+    MEETING_MISSED, /* run the loop as written */
+    MEETING_LEAD,   /* all have come and agree, and wait for team_release() */
+    MEETING_FOLLOW, /* the leader has launched the loop; run team_pieces() */
+};
+
+/* Every thread calls this for every instance. With no `patience`, it does not wait. */
+enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience, struct team **team);
+/* With NULL, the others run the loop as written. */
+void team_release(struct team *team, const struct pieces *pieces);
+const struct pieces *team_pieces(const struct team *team);
+bool team_is_first_thread(void);
+
+#endif
