@@ -84,9 +84,25 @@ static void print_address(struct printer *printer, const ir_node *node) {
     }
 }
 
-static void print_pointer(struct printer *printer, const ir_node *node, enum ir_type type) {
-    put(printer, "(%s m%T *)", space_of(printer, node), type);
+/* Where the access lies in an aligned 16 bytes, if that is the same in every iteration. Else -1. */
+static int place_in_row(const struct printer *printer, const ir_node *node) {
+    const struct access_shape *own = &printer->plan->shape->accesses[node->value];
+    if (!is_cuda(printer) || !printer->specialised || !own->exact || ir_size(node->type) < 4) return -1;
+    for (int i = 0; i < own->offset.count; i++)
+        if (own->offset.terms[i].factor % 16) return -1;
+    return printer->plan->alignments[printer->program->accesses[node->value].roots[0]] == 16 ? (int)(own->offset.constant & 15) : -1;
+}
+
+/* Naming an aligned row lets CUDA merge neighbouring accesses into one. An alignment hint on the
+ * pointer would do that too, but hides that it is restrict. */
+static void print_memory(struct printer *printer, const ir_node *node) {
+    int place = place_in_row(printer, node);
+    if (place < 0)
+        put(printer, "(*(%s m%T *)", space_of(printer, node), node->type);
+    else
+        put(printer, "((row_%T *)(", node->type);
     print_address(printer, node);
+    put(printer, place < 0 ? ")" : " - %d))->at[%d]", place, place / ir_size(node->type));
 }
 
 static void print_load(struct printer *printer, const ir_node *node) {
@@ -95,9 +111,7 @@ static void print_load(struct printer *printer, const ir_node *node) {
         print_address(printer, node);
         put(printer, ", %d))", ir_size(node->type));
     } else {
-        put(printer, "(*");
-        print_pointer(printer, node, node->type);
-        put(printer, ")");
+        print_memory(printer, node);
     }
 }
 
@@ -116,8 +130,7 @@ void print_store(struct printer *printer, const ir_node *node) {
         print_bits(printer, node->kid[1]);
         put(printer, ");\n");
     } else {
-        put(printer, "*");
-        print_pointer(printer, node, node->type);
+        print_memory(printer, node);
         put(printer, " = %E;\n", node->kid[1]);
     }
 }

@@ -32,7 +32,7 @@ static void print_inputs(struct printer *printer) {
     for (int i = 0; i < LENGTH(program->roots) && printer->specialised; i++) {
         int buffer = BUFFER_WINDOWS + plan->root_windows[i];
         if (program->roots[i].kind == ROOT_INPUT && plan->root_windows[i] >= 0)
-            put(printer, "GLOBAL char *const root%d = ALIGNED(b%d + (i64)(o%d + in%d), %d);\n", i, buffer, buffer, program->roots[i].id, (int)plan->alignments[i]);
+            put(printer, "GLOBAL char *const root%d = b%d + (i64)(o%d + in%d);\n", i, buffer, buffer, program->roots[i].id);
     }
 }
 

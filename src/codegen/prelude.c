@@ -10,7 +10,6 @@ static const char cuda[] =
     "#define THREAD threadIdx.x\n#define BLOCK blockIdx.x\n#define BLOCKS gridDim.x\n"
     "#define SYNC_BLOCK() __syncthreads()\n#define FENCE() __threadfence()\n"
     "#define SYNC_LANES(n) __syncwarp(0xffffffffu >> (32 - n) << (THREAD % 32 / n * n))\n"
-    "#define ALIGNED(p, n) (char *)__builtin_assume_aligned(p, n)\n"
     "#define as_f32(x) __uint_as_float(x)\n#define as_f64(x) __longlong_as_double(x)\n"
     "#define bits_f32(x) __float_as_uint(x)\n#define bits_f64(x) (u64)__double_as_longlong(x)\n"
     "#define cas_u32 atomicCAS\n#define cas_u64 atomicCAS\n"
@@ -29,7 +28,6 @@ static const char opencl[] =
     "#define THREAD (u32)get_local_id(0)\n#define BLOCK (u32)get_group_id(0)\n#define BLOCKS (u32)get_num_groups(0)\n"
     "#define SYNC_BLOCK() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)\n"
     "#define FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)\n"
-    "#define ALIGNED(p, n) (p)\n"
     "#define as_f32(x) as_float((u32)(x))\n#define as_f64(x) as_double((u64)(x))\n"
     "#define bits_f32(x) as_uint(x)\n#define bits_f64(x) as_ulong(x)\n"
     "#define cas_u32 atomic_cmpxchg\n#define cas_u64 atom_cmpxchg\n"
@@ -84,6 +82,8 @@ void print_prelude(struct printer *printer) {
     /* Memory is read as whatever type the program says, so no access may assume a type. */
     for (int type = IR_I8; type < IR_TYPE_COUNT; type++)
         put(printer, "typedef %T %s m%T;\n", type, is_cuda ? "" : "__attribute__((may_alias))", type);
+    for (int type = IR_I32; is_cuda && printer->specialised && type < IR_TYPE_COUNT; type++)
+        put(printer, "struct __align__(16) row_%T { %T at[%d]; };\n", type, type, 16 / ir_size(type));
     put(printer, "#define SYNC_GROUP() %s(%d)\n#define SYNC_ALL(n) SYNC_BLOCK()\n", plan->group < plan->block ? "SYNC_LANES" : "SYNC_ALL", plan->group);
     if (ir_count(printer->program->body, IR_MATH, ir_math_find("yoke_product_re")) + ir_count(printer->program->body, IR_MATH, ir_math_find("yoke_product_im")))
         put(printer, "%s", product);
