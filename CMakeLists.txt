@@ -11,6 +11,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+option(YOKE_TESTS "Build the tests" OFF)
+option(YOKE_WERROR "Treat warnings as errors" OFF)
 set(SUPPORT ${CMAKE_BINARY_DIR}/lib/yoke)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wmissing-prototypes -U_FORTIFY_SOURCE
@@ -57,5 +59,7 @@ add_executable(yoke src/cli/main.c src/runtime/cache.c)
 target_link_libraries(yoke device util)
 
 include(cmake/runtime.cmake)
-enable_testing()
-add_subdirectory(tests)
+if(YOKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

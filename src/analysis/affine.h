@@ -17,6 +17,7 @@ struct interval {
 struct dimension {
     struct interval range;
     int loop;     /* it takes a new value in each iteration of this loop */
+    bool folded;  /* several outer iterations in a row give it one value */
     bool counter; /* it counts that loop's iterations from 0 */
 };
 
@@ -34,7 +35,9 @@ struct affine {
 };
 
 static inline int64_t gcd(int64_t a, int64_t b) { return b ? gcd(b, a % b) : a; }
-static inline bool interval_bounded(struct interval a) { return a.lo > -UNBOUNDED && a.hi < UNBOUNDED; }
+static inline bool interval_bounded(struct interval a) {
+    return a.lo > -UNBOUNDED && a.hi < UNBOUNDED;
+}
 static inline struct interval interval_hull(struct interval a, struct interval b) {
     return (struct interval){MIN(a.lo, b.lo), MAX(a.hi, b.hi)};
 }
@@ -49,11 +52,13 @@ struct interval interval_of_type(enum ir_type type);
 struct interval interval_add(struct interval a, struct interval b);
 struct interval interval_scale(struct interval a, int64_t factor);
 /* The result of a binary operation, before it is wrapped to its type. */
-struct interval interval_apply(enum ir_op op, enum ir_type type, struct interval a, struct interval b);
+struct interval interval_apply(enum ir_op op, enum ir_type type, struct interval a,
+                               struct interval b);
 
 struct affine affine_constant(int64_t value);
 /* `a + factor * b`. Returns false if that has too many terms or overflows. */
-bool affine_add(struct affine *a, int64_t factor, const struct affine *b, const struct dimension *dimensions);
+bool affine_add(struct affine *a, int64_t factor, const struct affine *b,
+                const struct dimension *dimensions);
 int64_t affine_factor(const struct affine *a, int dimension);
 bool affine_same_terms(const struct affine *a, const struct affine *b);
 

@@ -18,34 +18,47 @@ struct frame {
 
 static ir_node *copy(struct linker *linker, const struct frame *frame, const ir_node *node);
 
-static ir_node *symbol_input(struct program *program, const struct linked_unit *unit, int64_t index) {
-    struct static_object symbol = index >= 0 && index < LENGTH(unit->symbols) ? unit->symbols[index] : (struct static_object){0};
+static ir_node *symbol_input(struct program *program, const struct linked_unit *unit,
+                             int64_t index) {
+    struct static_object symbol = index >= 0 && index < LENGTH(unit->symbols)
+                                      ? unit->symbols[index]
+                                      : (struct static_object){0};
     int at = 0;
     while (at < LENGTH(program->inputs) &&
-           (program->inputs[at].kind != INPUT_SYMBOL || !symbol.address || program->inputs[at].symbol.address != symbol.address))
+           (program->inputs[at].kind != INPUT_SYMBOL || !symbol.address ||
+            program->inputs[at].symbol.address != symbol.address))
         at++;
     if (at == LENGTH(program->inputs))
-        arrput(program->inputs, ((struct input){.kind = INPUT_SYMBOL, .type = IR_PTR, .symbol = symbol}));
+        arrput(program->inputs,
+               ((struct input){.kind = INPUT_SYMBOL, .type = IR_PTR, .symbol = symbol}));
     return ir_leaf(IR_INPUT, IR_PTR, at);
 }
 
-static bool resolve(struct linker *linker, const struct frame *caller, const ir_node *call, struct export *callee) {
+static bool resolve(struct linker *linker, const struct frame *caller, const ir_node *call,
+                    struct export *callee) {
     struct program *program = linker->program;
     *callee = (struct export){caller->callee.unit, &caller->callee.unit->ir.functions[call->value]};
     const char *name = callee->function->name;
     if (!callee->function->body && !callee->function->refusal) {
         if (shgeti(linker->linkage->exports, name) < 0) {
             if (!program->refusal) program->missing = name;
-            program_refuse(program, "it calls `%s`, which yokecc did not compile for a device; build its file with yokecc", name);
+            program_refuse(program,
+                           "it calls `%s`, which yokecc did not compile for a device; build its "
+                           "file with yokecc",
+                           name);
             return false;
         }
         *callee = shget(linker->linkage->exports, name);
     }
-    if (callee->function->refusal) program_refuse(program, "it calls `%s`, and %s", name, callee->function->refusal);
-    if (callee->function->inputs != call->count) program_refuse(program, "it calls `%s` with the wrong arguments", name);
-    if (caller->calls == MAX_CALL_DEPTH) program_refuse(program, "its calls nest more than %d deep", MAX_CALL_DEPTH);
+    if (callee->function->refusal)
+        program_refuse(program, "it calls `%s`, and %s", name, callee->function->refusal);
+    if (callee->function->inputs != call->count)
+        program_refuse(program, "it calls `%s` with the wrong arguments", name);
+    if (caller->calls == MAX_CALL_DEPTH)
+        program_refuse(program, "its calls nest more than %d deep", MAX_CALL_DEPTH);
     for (const struct frame *frame = caller; frame; frame = frame->caller)
-        if (frame->callee.function == callee->function) program_refuse(program, "it calls `%s`, which is recursive; use a loop", name);
+        if (frame->callee.function == callee->function)
+            program_refuse(program, "it calls `%s`, which is recursive; use a loop", name);
     return !program->refusal;
 }
 
@@ -59,13 +72,19 @@ static ir_node *enter(struct linker *linker, struct frame frame) {
 static ir_node *copy(struct linker *linker, const struct frame *frame, const ir_node *node) {
     struct program *program = linker->program;
     if (++linker->nodes > MAX_NODES || program->ids > MAX_NODES || linker->depth > IR_MAX_DEPTH)
-        program_refuse(program, "it is too large with its calls inlined (over %d operations); split it", MAX_NODES);
+        program_refuse(program,
+                       "it is too large with its calls inlined (over %d operations); split it",
+                       MAX_NODES);
     if (program->refusal) return ir_nothing();
     if (node->op == IR_SYMBOL) return symbol_input(program, frame->callee.unit, node->value);
     if (node->op == IR_INPUT && frame->arguments) {
-        if (frame->arguments[node->value]->type != node->type)
-            program_refuse(program, "it calls `%s` with the wrong arguments", frame->callee.function->name);
-        return ir_clone(frame->arguments[node->value]);
+        /* With no prototype, an argument comes promoted, and the callee narrows it again. */
+        enum ir_type given = frame->arguments[node->value]->type;
+        if (ir_is_float(given) != ir_is_float(node->type) ||
+            (given == IR_PTR) != (node->type == IR_PTR) || ir_size(given) < ir_size(node->type))
+            program_refuse(program, "it calls `%s` with the wrong arguments",
+                           frame->callee.function->name);
+        return ir_cast(node->type, ir_clone(frame->arguments[node->value]));
     }
     ir_node *result = ir_new(node->op, node->type, node->value, node->count, NULL);
     result->flags = node->flags;
@@ -74,7 +93,8 @@ static ir_node *copy(struct linker *linker, const struct frame *frame, const ir_
     struct frame inner = {.caller = frame, .arguments = result->kid, .calls = frame->calls + 1};
     switch (node->op) {
     case IR_CALL:
-        if (!program->refusal && resolve(linker, frame, node, &inner.callee)) result = enter(linker, inner);
+        if (!program->refusal && resolve(linker, frame, node, &inner.callee))
+            result = enter(linker, inner);
         break;
     case IR_INPUT:
         program->inputs[node->value].type = node->type;
@@ -92,14 +112,17 @@ static ir_node *copy(struct linker *linker, const struct frame *frame, const ir_
     return result;
 }
 
-void pass_link(struct program *program, struct linkage *linkage, const struct linked_unit *unit, int function) {
-    const struct ir_function *loop = function < LENGTH(unit->ir.functions) ? &unit->ir.functions[function] : NULL;
+void pass_link(struct program *program, struct linkage *linkage, const struct linked_unit *unit,
+               int function) {
+    const struct ir_function *loop =
+        function < LENGTH(unit->ir.functions) ? &unit->ir.functions[function] : NULL;
     if (!loop || !loop->body || loop->body->op != IR_SEQ || loop->body->count != 3) {
         program_refuse(program, "its object file has no IR for it; rebuild the file");
         return;
     }
     struct linker linker = {program, linkage, 0, 0};
     program->license = ~0U;
-    for (int i = 0; i < loop->inputs; i++) arrput(program->inputs, ((struct input){.kind = INPUT_GIVEN}));
+    for (int i = 0; i < loop->inputs; i++)
+        arrput(program->inputs, ((struct input){.kind = INPUT_GIVEN}));
     program->body = enter(&linker, (struct frame){.callee = {unit, loop}});
 }

@@ -6,8 +6,11 @@ struct liveness {
     struct program *program;
     size_t words;
     struct arena arena;
-    struct { const ir_node *key; uint64_t *value; } *sets; /* at a loop's head, or after a block */
-    uint64_t **exits;                                      /* by block id */
+    struct {
+        const ir_node *key;
+        uint64_t *value;
+    } *sets;          /* at a loop's head, or after a block */
+    uint64_t **exits; /* by block id */
     bool changed, final;
 };
 
@@ -55,7 +58,8 @@ static void note_carried(ir_node *node, void *context) {
     EACH (sum, loop->sums)
         if (sum->id == node->value) return;
     struct sum sum = {(int)node->value, node->type, IR_SUM};
-    if (loop->isolated && reduction_find(loop->node, &(ir_node){.op = IR_VAR, .value = node->value}, &sum.combiner))
+    if (loop->isolated &&
+        reduction_find(loop->node, &(ir_node){.op = IR_VAR, .value = node->value}, &sum.combiner))
         arrput(loop->sums, sum);
     else
         loop->isolated = false;
@@ -88,7 +92,8 @@ static void flow_set(struct liveness *liveness, ir_node *node, uint64_t *live) {
         return;
     }
     if (node->kid[0]->op == IR_UNDEF && node->kid[0]->flags & IR_WRITE_FIRST)
-        program_refuse(liveness->program, "a private variable may carry a value from one iteration to the next; set it at the top of the loop");
+        program_refuse(liveness->program, "a private variable may carry a value from one iteration "
+                                          "to the next; set it at the top of the loop");
     live[node->value / 64] &= ~((uint64_t)1 << node->value % 64);
     ir_visit(node->kid[0], add_use, live);
 }

@@ -22,7 +22,8 @@ static ir_node *find_step(const ir_node *loop, const ir_node *counter) {
         const ir_node *sum = set->kid[0]->op == IR_CAST ? set->kid[0]->kid[0] : set->kid[0];
         if ((sum->op != IR_ADD && sum->op != IR_SUB) || !ir_is_integer(sum->type)) return NULL;
         const ir_node *old = widened_variable(sum->kid[0]);
-        if (!old || old->value != counter->value || changes_in(sum->kid[1], loop) || ir_count(sum, IR_LOAD, IR_ANY_VALUE))
+        if (!old || old->value != counter->value || changes_in(sum->kid[1], loop) ||
+            ir_count(sum, IR_LOAD, IR_ANY_VALUE))
             return NULL;
         ir_node *step = ir_cast(IR_I64, ir_clone(sum->kid[1]));
         return sum->op == IR_SUB ? ir_binary(IR_SUB, ir_const(IR_I64, 0), step) : step;
@@ -32,9 +33,12 @@ static ir_node *find_step(const ir_node *loop, const ir_node *counter) {
 
 static void recognise(struct loop *loop) {
     ir_node *test = loop->node->kid[0];
-    for (int side = 0; side < 2 && !loop->counter && test->op >= IR_NE && test->op <= IR_GE; side++) {
+    for (int side = 0; side < 2 && !loop->counter && test->op >= IR_NE && test->op <= IR_GE;
+         side++) {
         ir_node *counter = widened_variable(test->kid[side]);
-        if (!counter || ir_count(loop->node, IR_SET, counter->value) != 1 || changes_in(test->kid[!side], loop->node)) continue;
+        if (!counter || ir_count(loop->node, IR_SET, counter->value) != 1 ||
+            changes_in(test->kid[!side], loop->node))
+            continue;
         loop->step = find_step(loop->node, counter);
         loop->counter = loop->step ? counter : NULL;
         loop->bound = test->kid[!side];
@@ -54,7 +58,10 @@ static void number(struct program *program, ir_node *node, int loop, int *block_
         recognise(&arrlast(program->loops));
     }
     if (node->op == IR_DECLARE)
-        arrput(program->roots, ((struct root){.kind = ROOT_OBJECT, .id = (int)node->value, .size = node->kid[0], .loop = loop}));
+        arrput(
+            program->roots,
+            ((struct root){
+                .kind = ROOT_OBJECT, .id = (int)node->value, .size = node->kid[0], .loop = loop}));
     for (int i = 0; i < node->count; i++) number(program, node->kid[i], loop, block_loops);
     if (ir_is_access(node)) {
         node->value = LENGTH(program->accesses);

@@ -22,9 +22,19 @@ bool program_within(const struct program *program, int inner, int outer) {
 static void add_result(struct program *program, const ir_node *node) {
     const ir_node *partial = node->kid[0];
     enum ir_combiner combiner = IR_SUM;
-    bool plain = partial->op == IR_VAR && reduction_find(program->body->kid[IR_ITERATION], partial, &combiner) &&
+    bool plain = partial->op == IR_VAR &&
+                 reduction_find(program->body->kid[IR_ITERATION], partial, &combiner) &&
                  combiner == node->flags;
-    arrput(program->results, ((struct result){(int)node->value, node->type, node->flags, plain ? (int)partial->value : -1}));
+    /* A partial sum that the loop looks at depends on how the iterations were shared out. */
+    bool counts_repeats =
+        node->flags == IR_SUM || node->flags == IR_PRODUCT || node->flags == IR_BIT_XOR;
+    if (!plain && counts_repeats && partial->op != IR_CONST)
+        program_refuse(program, "it uses a reduction variable for more than the reduction; update "
+                                "it only as `x += value`");
+    program->selects |= node->flags & IR_FOLLOWS;
+    arrput(program->results,
+           ((struct result){(int)node->value, node->type, node->flags % IR_FOLLOWS,
+                            node->flags & IR_FOLLOWS, plain ? (int)partial->value : -1}));
 }
 
 static void survey(ir_node *node, void *context) {
@@ -33,10 +43,13 @@ static void survey(ir_node *node, void *context) {
     if (node->op == IR_REDUCE) add_result(program, node);
     program->has_atomics |= node->op == IR_ATOMIC;
     program->can_fail |= node->op == IR_FAIL;
-    bool open_order = node->op == IR_ATOMIC || node->op == IR_REDUCE || (node->op == IR_LOOP && node->flags & IR_REORDER);
-    if ((open_order && !ir_is_integer(node->type)) || (node->op == IR_MATH && !ir_math_table[node->value].exact))
+    bool open_order = node->op == IR_ATOMIC || node->op == IR_REDUCE ||
+                      (node->op == IR_LOOP && node->flags & IR_REORDER);
+    if ((open_order && !ir_is_integer(node->type)) ||
+        (node->op == IR_MATH && !ir_math_table[node->value].exact))
         program->exact = false;
-    if (node->op == IR_MUL && ir_is_float(node->type) && program->license & IR_FUSE) program->exact = false;
+    if (node->op == IR_MUL && ir_is_float(node->type) && program->license & IR_FUSE)
+        program->exact = false;
     if (ir_is_float(node->type) && program->license & IR_FAST_MATH) program->exact = false;
 }
 

@@ -21,7 +21,10 @@ struct export {
     const struct ir_function *function;
 };
 struct linkage {
-    struct { char *key; struct export value; } *exports;
+    struct {
+        char *key;
+        struct export value;
+    } *exports;
 };
 
 /* A value that is the same for a whole launch. */
@@ -79,7 +82,8 @@ struct result {
     int slot; /* an input's index */
     enum ir_type type;
     enum ir_combiner combiner;
-    int id; /* of the variable, if the loop only ever combines into it; else -1 */
+    bool follows; /* see IR_FOLLOWS */
+    int id;       /* of the variable, if the loop only ever combines into it; else -1 */
 };
 
 struct program {
@@ -94,8 +98,8 @@ struct program {
     struct access *accesses; /* by the value of their nodes; so are loops */
     struct loop *loops;
     struct result *results;
-    bool has_atomics, can_fail;
-    bool exact; /* its results are the CPU's to the last bit */
+    bool has_atomics, can_fail, selects; /* `selects`: some result follows another */
+    bool exact;                          /* its results are the CPU's to the last bit */
 };
 
 /* With `cautious`, the host makes only those invariant loads that every iteration would. */
@@ -108,7 +112,8 @@ void program_refuse(struct program *program, const char *format, ...) PRINTF_LIK
 bool program_within(const struct program *program, int inner, int outer);
 
 /* The passes, in order. */
-void pass_link(struct program *program, struct linkage *linkage, const struct linked_unit *unit, int function);
+void pass_link(struct program *program, struct linkage *linkage, const struct linked_unit *unit,
+               int function);
 void pass_simplify(struct program *program, bool cautious);
 /* Removes dead assignments. Once loops are numbered, it also fills in what they share. */
 void pass_liveness(struct program *program);

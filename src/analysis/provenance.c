@@ -73,18 +73,23 @@ static int zeros_of(const struct tracer *tracer, const ir_node *node) {
     case IR_VAR: return tracer->origins[node->value].zeros;
     case IR_UNDEF: return MAX_ZEROS;
     case IR_CAST: return ir_is_integer(node->kid[0]->type) ? zeros_of(tracer, node->kid[0]) : 0;
-    case IR_SHL: return MIN(MAX_ZEROS, zeros_of(tracer, node->kid[0]) + (node->kid[1]->op == IR_CONST ? (int)(node->kid[1]->value & 7) : 0));
+    case IR_SHL:
+        return MIN(MAX_ZEROS,
+                   zeros_of(tracer, node->kid[0]) +
+                       (node->kid[1]->op == IR_CONST ? (int)(node->kid[1]->value & 7) : 0));
     case IR_LOAD: {
         int zeros = node->type == IR_PTR ? MAX_ZEROS : 0;
         EACH (from, tracer->program->accesses[node->value].roots)
-            if (is_object(tracer->program, *from)) zeros = MIN(zeros, tracer->origins[tracer->program->roots[*from].id].zeros);
+            if (is_object(tracer->program, *from))
+                zeros = MIN(zeros, tracer->origins[tracer->program->roots[*from].id].zeros);
         return zeros;
     }
     case IR_ADD:
     case IR_SUB:
     case IR_MUL:
     case IR_SELECT: {
-        int left = zeros_of(tracer, node->kid[node->count - 2]), right = zeros_of(tracer, node->kid[node->count - 1]);
+        int left = zeros_of(tracer, node->kid[node->count - 2]),
+            right = zeros_of(tracer, node->kid[node->count - 1]);
         return node->op == IR_MUL ? MIN(MAX_ZEROS, left + right) : MIN(left, right);
     }
     default: return node->type == IR_PTR ? MAX_ZEROS : 0;
@@ -113,7 +118,8 @@ static void mark_shaping(struct tracer *tracer, const ir_node *node) {
 static void step(ir_node *node, void *context) {
     struct tracer *tracer = context;
     struct program *program = tracer->program;
-    if (ir_is_access(node) || node->op == IR_LOOP || node->op == IR_DECLARE || (node->op == IR_SET && tracer->origins[node->value].shapes))
+    if (ir_is_access(node) || node->op == IR_LOOP || node->op == IR_DECLARE ||
+        (node->op == IR_SET && tracer->origins[node->value].shapes))
         mark_shaping(tracer, node->kid[0]);
     if (node->op == IR_SET) flow_into(tracer, &tracer->origins[node->value], node->kid[0]);
     if (!ir_is_access(node)) return;
@@ -124,7 +130,8 @@ static void step(ir_node *node, void *context) {
         if (node->op == IR_LOAD || !is_object(program, *root)) continue;
         struct origin *held = &tracer->origins[program->roots[*root].id];
         if (node->type == IR_PTR) flow_into(tracer, held, node->kid[1]);
-        if (node->flags & IR_RAW && ir_count(node->kid[1], IR_LOAD, IR_ANY_VALUE)) tracer->changed |= add_root(&held->roots, FROM_INTEGER);
+        if (node->flags & IR_RAW && ir_count(node->kid[1], IR_LOAD, IR_ANY_VALUE))
+            tracer->changed |= add_root(&held->roots, FROM_INTEGER);
     }
     arrfree(roots);
 }
@@ -145,7 +152,9 @@ static void check_access(struct tracer *tracer, struct access *access) {
     if (1 << zeros_of(tracer, node->kid[0]) < size) node->flags |= IR_UNALIGNED;
     EACH (index, access->roots) {
         if (*index == FROM_INTEGER) {
-            program_refuse(program, "it follows a pointer that was made from an integer; use pointer arithmetic");
+            program_refuse(
+                program,
+                "it follows a pointer that was made from an integer; use pointer arithmetic");
             return;
         }
         struct root *root = &program->roots[*index];
@@ -154,22 +163,27 @@ static void check_access(struct tracer *tracer, struct access *access) {
         root->written |= node->op != IR_LOAD;
         root->alignment = MAX(root->alignment, node->flags & IR_UNALIGNED ? 1 : size);
         if (root->kind == ROOT_INPUT && root->written && program->inputs[root->id].read_only)
-            program_refuse(program, "it writes through a pointer to a thread's own variable; declare the variable in the loop");
+            program_refuse(program, "it writes through a pointer to a thread's own variable; "
+                                    "declare the variable in the loop");
         /* Accesses are numbered in order of evaluation, so a later root comes round a loop. */
         if (root->kind == ROOT_LOADED && node->type == IR_PTR && root->id >= node->value)
-            program_refuse(program, "it follows a chain of pointers of no fixed length; link with indices into an array");
+            program_refuse(program, "it follows a chain of pointers of no fixed length; link with "
+                                    "indices into an array");
     }
     if (objects && objects != LENGTH(access->roots))
-        program_refuse(program, "one pointer reaches both private and shared memory; use two pointers");
+        program_refuse(program,
+                       "one pointer reaches both private and shared memory; use two pointers");
     if (!objects && node->op != IR_LOAD && may_be_private(tracer, node->kid[1]))
         program_refuse(program, "it stores the address of a private variable in shared memory");
-    if (node->op == IR_ATOMIC && node->flags & IR_UNALIGNED) program_refuse(program, "it has an atomic operation that may not be aligned");
+    if (node->op == IR_ATOMIC && node->flags & IR_UNALIGNED)
+        program_refuse(program, "it has an atomic operation that may not be aligned");
 }
 
 static void check_failure(ir_node *node, void *context) {
     struct tracer *tracer = context;
     for (int i = 1; node->op == IR_FAIL && i < node->count; i++)
-        if (may_be_private(tracer, node->kid[i])) program_refuse(tracer->program, "its error path prints a private array");
+        if (may_be_private(tracer, node->kid[i]))
+            program_refuse(tracer->program, "its error path prints a private array");
 }
 
 void pass_provenance(struct program *program) {

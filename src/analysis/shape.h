@@ -53,10 +53,18 @@ struct shape {
     struct loop_shape *loops;
     struct footprint *footprints;
     double work, bytes; /* estimates for one outer iteration */
+    /* Neighbouring outer iterations seem to update the same memory. That can be valid if they run
+     * on one thread, as within a chunk. */
+    bool shares_updates;
 };
 
-void shape_build(struct shape *shape, const struct program *program, const int64_t *inputs, int64_t trips);
-bool shape_matches(const struct shape *shape, const struct program *program, const int64_t *inputs, int64_t trips);
+static inline int shape_dimension(const struct shape *shape, int loop) {
+    return loop == OUTERMOST ? OUTER_DIMENSION : shape->loops[loop].dimension;
+}
+void shape_build(struct shape *shape, const struct program *program, const int64_t *inputs,
+                 int64_t trips);
+bool shape_matches(const struct shape *shape, const struct program *program, const int64_t *inputs,
+                   int64_t trips);
 void shape_free(struct shape *shape);
 
 /* footprint.c */
@@ -80,8 +88,13 @@ struct aliasing {
 };
 /* Whether two iterations of a loop, within one iteration of all loops around it, may touch the
  * same memory with one of them writing. */
-bool carries_dependence(const struct program *program, const struct shape *shape, struct aliasing aliasing, int loop);
+bool carries_dependence(const struct program *program, const struct shape *shape,
+                        struct aliasing aliasing, int loop);
+/* The same for the worksharing loop, going only by subscripts that are affine. */
+bool shows_dependence(const struct program *program, const struct shape *shape,
+                      struct aliasing aliasing);
 /* Whether two accesses may touch the same memory within one iteration of `loop`. */
-bool may_overlap(const struct program *program, const struct shape *shape, struct aliasing aliasing, int first, int second, int loop);
+bool may_overlap(const struct program *program, const struct shape *shape, struct aliasing aliasing,
+                 int first, int second, int loop);
 
 #endif

@@ -28,7 +28,8 @@ struct simplifier {
 
 static void rewrite_parts(struct simplifier *simplifier, ir_node *(*rewrite)(ir_node *, void *)) {
     ir_node *body = simplifier->program->body;
-    for (int i = 0; i < body->count; i++) body->kid[i] = ir_rewrite(body->kid[i], rewrite, simplifier);
+    for (int i = 0; i < body->count; i++)
+        body->kid[i] = ir_rewrite(body->kid[i], rewrite, simplifier);
 }
 
 /* The object that a load or store reaches at a constant offset, or NULL. */
@@ -44,7 +45,8 @@ static ir_node *object_of(const ir_node *node, int64_t *offset) {
 static struct slot *slot_at(struct fact *fact, int64_t offset, enum ir_type type) {
     EACH (slot, fact->slots) {
         if (slot->offset == offset && ir_size(slot->type) == ir_size(type)) return slot;
-        fact->stays_object |= slot->offset < offset + ir_size(type) && offset < slot->offset + ir_size(slot->type);
+        fact->stays_object |=
+            slot->offset < offset + ir_size(type) && offset < slot->offset + ir_size(slot->type);
     }
     arrput(fact->slots, ((struct slot){offset, type, -1}));
     return &arrlast(fact->slots);
@@ -76,7 +78,8 @@ static ir_node *promote(ir_node *node, void *context) {
     if (node->op == IR_DECLARE) {
         ir_node *fresh = ir_new(IR_SEQ, IR_VOID, 0, LENGTH(fact->slots), NULL);
         for (int i = 0; i < fresh->count; i++) {
-            fresh->kid[i] = ir_set(variable_for(simplifier, &fact->slots[i]), ir_leaf(IR_UNDEF, fact->slots[i].type, 0));
+            fresh->kid[i] = ir_set(variable_for(simplifier, &fact->slots[i]),
+                                   ir_leaf(IR_UNDEF, fact->slots[i].type, 0));
             fresh->kid[i]->kid[0]->flags = node->flags;
         }
         return fresh;
@@ -91,13 +94,17 @@ static ir_node *promote(ir_node *node, void *context) {
  * Anything else counts as too large. */
 static int invariant_nodes(const ir_node *node, bool objects) {
     bool plain = node->op == IR_CONST || node->op == IR_INPUT || node->op == IR_CAST ||
-                 (node->op >= IR_ADD && node->op <= IR_SELECT) || (objects && node->op == IR_OBJECT);
+                 (node->op >= IR_ADD && node->op <= IR_SELECT) ||
+                 (objects && node->op == IR_OBJECT);
     int count = plain ? 1 : MAX_INVARIANT_NODES + 1;
-    for (int i = 0; i < node->count && count <= MAX_INVARIANT_NODES; i++) count += invariant_nodes(node->kid[i], objects);
+    for (int i = 0; i < node->count && count <= MAX_INVARIANT_NODES; i++)
+        count += invariant_nodes(node->kid[i], objects);
     return count;
 }
 
-static bool is_invariant(const ir_node *node, bool objects) { return invariant_nodes(node, objects) <= MAX_INVARIANT_NODES; }
+static bool is_invariant(const ir_node *node, bool objects) {
+    return invariant_nodes(node, objects) <= MAX_INVARIANT_NODES;
+}
 
 static void find_sets(ir_node *node, void *context) {
     struct simplifier *simplifier = context;
@@ -107,7 +114,8 @@ static void find_sets(ir_node *node, void *context) {
     simplifier->facts[node->value].value = node->kid[0];
 }
 
-/* To read a variable before its only assignment is undefined, so the assignment need not dominate. */
+/* To read a variable before its only assignment is undefined, so the assignment need not dominate.
+ */
 static ir_node *propagate(ir_node *node, void *context) {
     struct simplifier *simplifier = context;
     if (node->op != IR_VAR && node->op != IR_SET) return ir_refold(node);
@@ -121,7 +129,9 @@ static bool can_hoist(const struct simplifier *simplifier, const ir_node *load, 
     const ir_node *address = load->kid[0];
     if (!is_invariant(address, false) || (simplifier->cautious && !always)) return false;
     /* An element of real data is likely to be on the device already, and shapes nothing. */
-    bool is_member = address->op == IR_INPUT || (address->op == IR_ADD && address->kid[0]->op == IR_INPUT && address->kid[1]->op == IR_CONST);
+    bool is_member =
+        address->op == IR_INPUT || (address->op == IR_ADD && address->kid[0]->op == IR_INPUT &&
+                                    address->kid[1]->op == IR_CONST);
     if (ir_is_float(load->type) && !is_member) return false;
     EACH (store, simplifier->stores)
         if (ir_equal((*store)->kid[0], address)) return false;
@@ -132,9 +142,12 @@ static ir_node *hoisted(struct simplifier *simplifier, ir_node *load, bool alway
     struct program *program = simplifier->program;
     struct input *input = NULL;
     EACH (other, program->inputs)
-        if (other->kind == INPUT_LOADED && other->type == load->type && ir_equal(other->address, load->kid[0])) input = other;
+        if (other->kind == INPUT_LOADED && other->type == load->type &&
+            ir_equal(other->address, load->kid[0]))
+            input = other;
     if (!input) {
-        arrput(program->inputs, ((struct input){.kind = INPUT_LOADED, .type = load->type, .address = load->kid[0]}));
+        arrput(program->inputs,
+               ((struct input){.kind = INPUT_LOADED, .type = load->type, .address = load->kid[0]}));
         input = &arrlast(program->inputs);
     }
     input->always |= always;
@@ -146,10 +159,14 @@ static ir_node *hoisted(struct simplifier *simplifier, ir_node *load, bool alway
 static ir_node *hoist(struct simplifier *simplifier, ir_node *node, bool *always) {
     bool branches = node->op == IR_IF || node->op == IR_SELECT || node->op == IR_LOOP;
     bool before = *always, never = false;
-    for (int i = 0; i < node->count; i++) node->kid[i] = hoist(simplifier, node->kid[i], branches && i ? &never : always);
-    if (node->op == IR_EXIT || (*always && branches && ir_count(node, IR_EXIT, IR_ANY_VALUE) + ir_count(node, IR_FAIL, 0)))
+    for (int i = 0; i < node->count; i++)
+        node->kid[i] = hoist(simplifier, node->kid[i], branches && i ? &never : always);
+    if (node->op == IR_EXIT ||
+        (*always && branches && ir_count(node, IR_EXIT, IR_ANY_VALUE) + ir_count(node, IR_FAIL, 0)))
         *always = false;
-    return node->op == IR_LOAD && can_hoist(simplifier, node, before) ? hoisted(simplifier, node, before) : node;
+    return node->op == IR_LOAD && can_hoist(simplifier, node, before)
+               ? hoisted(simplifier, node, before)
+               : node;
 }
 
 static void begin_step(struct simplifier *simplifier) {
@@ -170,7 +187,8 @@ static void run_round(struct simplifier *simplifier) {
     ir_visit(body, find_sets, simplifier);
     for (int id = 0; id < simplifier->known; id++) {
         struct fact *fact = &simplifier->facts[id];
-        fact->value = fact->sets == 1 && is_invariant(fact->value, true) ? ir_clone(fact->value) : NULL;
+        fact->value =
+            fact->sets == 1 && is_invariant(fact->value, true) ? ir_clone(fact->value) : NULL;
     }
     rewrite_parts(simplifier, propagate);
     if (simplifier->changed) return;
@@ -189,13 +207,16 @@ static ir_node *without_exits(ir_node *sequence, int64_t block, int depth) {
         ir_node *node = sequence->kid[i];
         if (node->op == IR_EXIT && node->value == block) return ir_seq(i, sequence->kid);
         if (node->op != IR_IF) continue;
-        int stays = ends_with_exit(node->kid[1], block) ? 2 : ends_with_exit(node->kid[2], block) ? 1 : 0;
+        int stays = ends_with_exit(node->kid[1], block)   ? 2
+                    : ends_with_exit(node->kid[2], block) ? 1
+                                                          : 0;
         if (!stays && i + 1 < sequence->count) continue;
         if (stays) {
             ir_node *rest = ir_seq(sequence->count - i - 1, sequence->kid + i + 1);
             node->kid[stays] = ir_seq(2, (ir_node *[]){node->kid[stays], rest});
         }
-        for (int side = 1; side <= 2; side++) node->kid[side] = without_exits(node->kid[side], block, depth + 1);
+        for (int side = 1; side <= 2; side++)
+            node->kid[side] = without_exits(node->kid[side], block, depth + 1);
         return ir_seq(i + 1, sequence->kid);
     }
     return sequence;
@@ -205,9 +226,12 @@ static ir_node *without_exits(ir_node *sequence, int64_t block, int depth) {
 static ir_node *structure(ir_node *node, void *context) {
     struct simplifier *simplifier = context;
     if (node->op == IR_DECLARE && node->flags & IR_WRITE_FIRST)
-        program_refuse(simplifier->program, "it writes a thread's own array or struct, which may carry values between iterations; declare it in the loop");
+        program_refuse(simplifier->program,
+                       "it writes a thread's own array or struct, which may carry values between "
+                       "iterations; declare it in the loop");
     if (node->op == IR_DECLARE && !is_invariant(node->kid[0], false))
-        program_refuse(simplifier->program, "it has a private array whose length differs between iterations; give it a fixed bound");
+        program_refuse(simplifier->program, "it has a private array whose length differs between "
+                                            "iterations; give it a fixed bound");
     if (node->op == IR_IF || node->op == IR_LOOP)
         for (int i = 1; i < 3; i++) node->kid[i] = ir_seq(1, &node->kid[i]);
     if (node->op != IR_BLOCK) return ir_refold(node);

@@ -11,9 +11,11 @@ static const char usage[] = "usage: yoke devices     list the devices, and say w
 static void list_devices(const struct backend *backend) {
     struct device *devices = NULL;
     const char *missing = backend->list(&devices);
-    if (!devices) printf("%-9s none: %s\n", backend->name, missing ? missing : "the driver has no device");
+    if (!devices)
+        printf("%-9s none: %s\n", backend->name, missing ? missing : "the driver has no device");
     EACH (device, devices)
-        printf("%s:%-*d %s, %.1f GiB%s\n", backend->name, 8 - (int)strlen(backend->name), device->ordinal, device->name, (double)device->memory / (1024.0 * MIB),
+        printf("%s:%-*d %s, %.1f GiB%s\n", backend->name, 8 - (int)strlen(backend->name),
+               device->ordinal, device->name, (double)device->memory / (1024.0 * MIB),
                device->traits.is_gpu ? ", GPU" : ", used only when YOKE_DEVICES names it");
     arrfree(devices);
 }

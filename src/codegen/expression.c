@@ -4,7 +4,8 @@
 #include <stdarg.h>
 
 void put(struct printer *printer, const char *format, ...) {
-    static const char *const types[IR_TYPE_COUNT] = {"void", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64", "ptr"};
+    static const char *const types[IR_TYPE_COUNT] = {"void", "i8",  "u8",  "i16", "u16", "i32",
+                                                     "u32",  "i64", "u64", "f32", "f64", "ptr"};
     va_list arguments;
     va_start(arguments, format);
     for (; *format; format++) {
@@ -24,30 +25,38 @@ void put(struct printer *printer, const char *format, ...) {
     va_end(arguments);
 }
 
-static bool is_cuda(const struct printer *printer) { return printer->plan->traits->dialect == DIALECT_CUDA; }
+static bool is_cuda(const struct printer *printer) {
+    return printer->plan->traits->dialect == DIALECT_CUDA;
+}
 
 /* Private objects get addresses that no host object has. */
 static int64_t object_address(const struct plan *plan, int root) {
     const struct object_plan *object = &plan->objects[root];
-    int64_t region = object->home == IN_REGISTERS ? 8 + root : (int)object->home + 4 * object->of_group;
+    int64_t region =
+        object->home == IN_REGISTERS ? 8 + root : (int)object->home + 4 * object->of_group;
     return ((int64_t)1 << 62) + (region << 40) + object->offset;
 }
 
 static const struct object_plan *object_of(const struct printer *printer, const ir_node *node) {
     const int *roots = printer->program->accesses[node->value].roots;
-    return roots && printer->program->roots[roots[0]].kind == ROOT_OBJECT ? &printer->plan->objects[roots[0]] : NULL;
+    return roots && printer->program->roots[roots[0]].kind == ROOT_OBJECT
+               ? &printer->plan->objects[roots[0]]
+               : NULL;
 }
 
 static const char *space_of(const struct printer *printer, const ir_node *node) {
     const struct object_plan *object = object_of(printer, node);
-    return !object || object->home == IN_GLOBAL ? "GLOBAL" : object->home == IN_SHARED ? "SHARED" : "PRIVATE";
+    return !object || object->home == IN_GLOBAL ? "GLOBAL"
+           : object->home == IN_SHARED          ? "SHARED"
+                                                : "PRIVATE";
 }
 
 /* An offset in terms of loop counters, which the device's compiler can share between accesses. */
 static void print_affine(struct printer *printer, const struct affine *offset) {
     for (int i = 0; i < offset->count; i++) {
         int loop = printer->plan->shape->dimensions[offset->terms[i].dimension].loop;
-        put(printer, loop == OUTERMOST ? " + %L * counter" : " + %L * k%d", offset->terms[i].factor, loop);
+        put(printer, loop == OUTERMOST ? " + %L * counter" : " + %L * k%d", offset->terms[i].factor,
+            loop);
     }
     put(printer, " + %L", offset->constant);
 }
@@ -58,39 +67,50 @@ static void print_address(struct printer *printer, const ir_node *node) {
     const int *roots = printer->program->accesses[node->value].roots;
     const struct object_plan *object = object_of(printer, node);
     if (object) {
-        static const char *const bases[] = {[IN_POOL] = "(PRIVATE char *)pool", "shared", "thread_scratch"};
+        static const char *const bases[] = {
+            [IN_POOL] = "(PRIVATE char *)pool", "shared", "thread_scratch"};
         if (object->home == IN_REGISTERS)
             put(printer, "((PRIVATE char *)object%d", roots[0]);
         else
-            put(printer, "(%s", object->home == IN_GLOBAL && object->of_group ? "group_scratch" : bases[object->home]);
-        put(printer, " + (%s)(%E - %L))", object->home == IN_GLOBAL ? "i64" : "i32", node->kid[0], object_address(plan, roots[0]) - object->offset);
+            put(printer, "(%s",
+                object->home == IN_GLOBAL && object->of_group ? "group_scratch"
+                                                              : bases[object->home]);
+        put(printer, " + (%s)(%E - %L))", object->home == IN_GLOBAL ? "i64" : "i32", node->kid[0],
+            object_address(plan, roots[0]) - object->offset);
         return;
     }
     int window = WINDOW_NONE;
     for (int i = 0; i < LENGTH(roots); i++)
         if (plan->root_windows[roots[i]] != WINDOW_NONE)
-            window = window == WINDOW_NONE || window == plan->root_windows[roots[i]] ? plan->root_windows[roots[i]] : WINDOW_TABLE;
+            window = window == WINDOW_NONE || window == plan->root_windows[roots[i]]
+                         ? plan->root_windows[roots[i]]
+                         : WINDOW_TABLE;
     const struct access_shape *own = &plan->shape->accesses[node->value];
     if (window == WINDOW_NONE) {
         put(printer, "(b%d)", BUFFER_SCRATCH); /* never reached in this launch */
     } else if (window == WINDOW_TABLE) {
         put(printer, "FIND(%E)", node->kid[0]);
-    } else if (printer->specialised && own->exact && printer->program->roots[roots[0]].kind == ROOT_INPUT) {
+    } else if (printer->specialised && own->exact &&
+               printer->program->roots[roots[0]].kind == ROOT_INPUT) {
         put(printer, "(root%d", roots[0]);
         print_affine(printer, &own->offset);
         put(printer, ")");
     } else {
-        put(printer, "(b%d + (i64)(o%d + %E))", BUFFER_WINDOWS + window, BUFFER_WINDOWS + window, node->kid[0]);
+        put(printer, "(b%d + (i64)(o%d + %E))", BUFFER_WINDOWS + window, BUFFER_WINDOWS + window,
+            node->kid[0]);
     }
 }
 
 /* Where the access lies in an aligned 16 bytes, if that is the same in every iteration. Else -1. */
 static int place_in_row(const struct printer *printer, const ir_node *node) {
     const struct access_shape *own = &printer->plan->shape->accesses[node->value];
-    if (!is_cuda(printer) || !printer->specialised || !own->exact || ir_size(node->type) < 4) return -1;
+    if (!is_cuda(printer) || !printer->specialised || !own->exact || ir_size(node->type) < 4)
+        return -1;
     for (int i = 0; i < own->offset.count; i++)
         if (own->offset.terms[i].factor % 16) return -1;
-    return printer->plan->alignments[printer->program->accesses[node->value].roots[0]] == 16 ? (int)(own->offset.constant & 15) : -1;
+    return printer->plan->alignments[printer->program->accesses[node->value].roots[0]] == 16
+               ? (int)(own->offset.constant & 15)
+               : -1;
 }
 
 /* Naming an aligned row lets CUDA merge neighbouring accesses into one. An alignment hint on the
@@ -107,7 +127,8 @@ static void print_memory(struct printer *printer, const ir_node *node) {
 
 static void print_load(struct printer *printer, const ir_node *node) {
     if (node->flags & IR_UNALIGNED) {
-        put(printer, ir_is_float(node->type) ? "as_%T(load_%s(" : "(%T)(load_%s(", node->type, space_of(printer, node));
+        put(printer, ir_is_float(node->type) ? "as_%T(load_%s(" : "(%T)(load_%s(", node->type,
+            space_of(printer, node));
         print_address(printer, node);
         put(printer, ", %d))", ir_size(node->type));
     } else {
@@ -138,10 +159,12 @@ void print_store(struct printer *printer, const ir_node *node) {
 /* Prints `if (...) old = add; else`, where the hardware can do the whole operation. */
 static void print_atomic_add(struct printer *printer, const ir_node *node) {
     const ir_node *sum = node->kid[1];
-    if ((sum->op != IR_ADD && sum->op != IR_SUB) || sum->kid[0]->op != IR_OLD || ir_count(sum->kid[1], IR_OLD, 0) ||
-        ir_size(node->type) < 4 || (ir_is_float(node->type) && !is_cuda(printer)))
+    if ((sum->op != IR_ADD && sum->op != IR_SUB) || sum->kid[0]->op != IR_OLD ||
+        ir_count(sum->kid[1], IR_OLD, 0) || ir_size(node->type) < 4 ||
+        (ir_is_float(node->type) && !is_cuda(printer)))
         return;
-    enum ir_type word = ir_is_float(node->type) ? node->type : ir_integer_type(ir_size(node->type), false);
+    enum ir_type word =
+        ir_is_float(node->type) ? node->type : ir_integer_type(ir_size(node->type), false);
     put(printer, "%T term = %s(%T)%E;\n", word, sum->op == IR_SUB ? "-" : "", word, sum->kid[1]);
     /* CUDA's float atomics flush subnormals, which a term this large makes no difference to. */
     put(printer, "if (%s) old = ", node->type == IR_F32 ? "fabsf(term) >= 1e-30f" : "1");
@@ -156,16 +179,26 @@ void print_atomic(struct printer *printer, const ir_node *node) {
     print_address(printer, node);
     put(printer, ";\n");
     if (object_of(printer, node)) {
-        put(printer, "old = *(%s m%T *)at; *(%s m%T *)at = %E;\n", space_of(printer, node), node->type, space_of(printer, node), node->type, node->kid[1]);
+        put(printer, "old = *(%s m%T *)at; *(%s m%T *)at = %E;\n", space_of(printer, node),
+            node->type, space_of(printer, node), node->type, node->kid[1]);
     } else {
         print_atomic_add(printer, node);
-        put(printer, "{ int byte = (int)((u64)at & %d); GLOBAL %T *word = (GLOBAL %T *)(at - byte);\n", size < 4 ? 3 : 0, word, word);
-        put(printer, "%T seen = *(volatile GLOBAL %T *)word, expected, mask = (%T)%L << 8 * byte;\ndo { expected = seen; ", word, word, word,
-            ir_wrap(ir_integer_type(size, false), -1));
-        put(printer, ir_is_float(node->type) ? "old = as_%T(seen);\n" : "old = (%T)(seen >> 8 * byte);\n", node->type);
+        put(printer,
+            "{ int byte = (int)((u64)at & %d); GLOBAL %T *word = (GLOBAL %T *)(at - byte);\n",
+            size < 4 ? 3 : 0, word, word);
+        put(printer,
+            "%T seen = *(volatile GLOBAL %T *)word, expected, mask = (%T)%L << 8 * byte;\ndo { "
+            "expected = seen; ",
+            word, word, word, ir_wrap(ir_integer_type(size, false), -1));
+        put(printer,
+            ir_is_float(node->type) ? "old = as_%T(seen);\n" : "old = (%T)(seen >> 8 * byte);\n",
+            node->type);
         put(printer, "%T next = (seen & ~mask) | (%T)", word, word);
         print_bits(printer, node->kid[1]);
-        put(printer, " << 8 * byte;\nif (next != seen) seen = cas_%T(word, seen, next); } while (seen != expected); }\n", word);
+        put(printer,
+            " << 8 * byte;\nif (next != seen) seen = cas_%T(word, seen, next); } while (seen != "
+            "expected); }\n",
+            word);
     }
     print_statement(printer, node->kid[2]);
     put(printer, "}\n");
@@ -173,11 +206,12 @@ void print_atomic(struct printer *printer, const ir_node *node) {
 
 /* Integer arithmetic wraps, as it does in practice on the host. */
 static void print_binary(struct printer *printer, const ir_node *node) {
-    static const char *const symbols[] = {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">="};
+    static const char *const symbols[] = {"+",  "-",  "*",  "/",  "%", "&",  "|", "^",
+                                          "<<", ">>", "==", "!=", "<", "<=", ">", ">="};
     const ir_node *left = node->kid[0], *right = node->kid[1];
     const char *symbol = symbols[node->op - IR_ADD];
-    if (node->op == IR_DIV && node->type == IR_F32 && printer->program->license & IR_FAST_MATH && right->op == IR_MATH &&
-        right->value == ir_math_find("sqrt")) {
+    if (node->op == IR_DIV && node->type == IR_F32 && printer->program->license & IR_FAST_MATH &&
+        right->op == IR_MATH && right->value == ir_math_find("sqrt")) {
         put(printer, "(%E * rsqrt%s(%E))", left, is_cuda(printer) ? "f" : "", right->kid[0]);
     } else if (!ir_is_float(node->type) && (node->op <= IR_MUL || node->op == IR_SHL)) {
         enum ir_type word = ir_size(node->type) == 8 ? IR_U64 : IR_U32;
@@ -205,8 +239,13 @@ static void print_math(struct printer *printer, const ir_node *node) {
 
 /* x86 reaches narrow and unsigned types through a wider signed one; devices would saturate. */
 static void print_cast(struct printer *printer, const ir_node *node) {
-    bool truncates = ir_is_float(node->kid[0]->type) && ir_is_integer(node->type) && node->type < IR_I64;
-    put(printer, "(%T)%s%E", node->type, !truncates ? "" : node->type == IR_U32 ? "(i64)" : "(i32)", node->kid[0]);
+    bool truncates =
+        ir_is_float(node->kid[0]->type) && ir_is_integer(node->type) && node->type < IR_I64;
+    put(printer, "(%T)%s%E", node->type,
+        !truncates             ? ""
+        : node->type == IR_U32 ? "(i64)"
+                               : "(i32)",
+        node->kid[0]);
 }
 
 void print_expression(struct printer *printer, const ir_node *node) {
@@ -215,7 +254,9 @@ void print_expression(struct printer *printer, const ir_node *node) {
         return;
     }
     switch (node->op) {
-    case IR_CONST: put(printer, ir_is_float(node->type) ? "as_%T(%L)" : "(%T)%L", node->type, node->value); break;
+    case IR_CONST:
+        put(printer, ir_is_float(node->type) ? "as_%T(%L)" : "(%T)%L", node->type, node->value);
+        break;
     case IR_UNDEF: put(printer, "(%T)0", node->type); break;
     case IR_VAR: put(printer, "v%d", (int)node->value); break;
     case IR_INPUT: put(printer, "in%d", (int)node->value); break;
@@ -224,7 +265,8 @@ void print_expression(struct printer *printer, const ir_node *node) {
     case IR_OBJECT:
         EACH (root, printer->program->roots)
             if (root->kind == ROOT_OBJECT && root->id == node->value)
-                put(printer, "(ptr)%L", object_address(printer->plan, (int)(root - printer->program->roots)));
+                put(printer, "(ptr)%L",
+                    object_address(printer->plan, (int)(root - printer->program->roots)));
         break;
     case IR_LOAD: print_load(printer, node); break;
     case IR_CAST: print_cast(printer, node); break;
@@ -240,7 +282,8 @@ void print_expression(struct printer *printer, const ir_node *node) {
     }
 }
 
-void print_combine(struct printer *printer, enum ir_combiner combiner, enum ir_type type, const char *left, const char *right) {
+void print_combine(struct printer *printer, enum ir_combiner combiner, enum ir_type type,
+                   const char *left, const char *right) {
     int first = printer->program->ids;
     put(printer, "{ %T v%d = %s, v%d = %s; %s = %E; }\n", type, first, left, first + 1, right, left,
         ir_combine(combiner, ir_leaf(IR_VAR, type, first), ir_leaf(IR_VAR, type, first + 1)));

@@ -3,9 +3,11 @@
  * thread may touch what another has. */
 #include "codegen/printer.h"
 
-void print_across(struct printer *printer, const struct sum *sum, const char *name, const char *area, const char *lane, int lanes) {
+void print_across(struct printer *printer, const struct sum *sum, const char *name,
+                  const char *area, const char *lane, int lanes) {
     const char *sync = lanes == printer->plan->block ? "SYNC_BLOCK();" : "SYNC_GROUP();";
-    put(printer, "{ SHARED m%T *all = (SHARED m%T *)(%s); %s all[%s] = %s; %s\n", sum->type, sum->type, area, sync, lane, name, sync);
+    put(printer, "{ SHARED m%T *all = (SHARED m%T *)(%s); %s all[%s] = %s; %s\n", sum->type,
+        sum->type, area, sync, lane, name, sync);
     if (lanes > 32) {
         put(printer, "if (%s < 16) { for (int i = %s + 16; i < %d; i += 16) ", lane, lane, lanes);
         print_combine(printer, sum->combiner, sum->type, name, "all[i]");
@@ -20,12 +22,15 @@ static bool roots_meet(const struct plan *plan, int a, int b) {
     const struct object_plan *first = &plan->objects[a], *second = &plan->objects[b];
     if (first->size || second->size)
         return first->size && second->size && first->of_group && second->of_group &&
-               first->offset < second->offset + second->size && second->offset < first->offset + first->size;
+               first->offset < second->offset + second->size &&
+               second->offset < first->offset + first->size;
     return plan->table_buffers || plan->root_windows[a] == plan->root_windows[b];
 }
 
 static bool need_barrier(const struct plan *plan, struct unfenced a, struct unfenced b) {
-    if ((a.access->node->op == IR_LOAD && b.access->node->op == IR_LOAD) || (a.by_leader && b.by_leader)) return false;
+    if ((a.access->node->op == IR_LOAD && b.access->node->op == IR_LOAD) ||
+        (a.by_leader && b.by_leader))
+        return false;
     EACH (first, a.access->roots)
         EACH (second, b.access->roots)
             if (roots_meet(plan, *first, *second)) return true;
@@ -41,13 +46,16 @@ static void check_access(ir_node *node, void *context) {
     struct step *step = context;
     if (!ir_is_access(node)) return;
     struct unfenced own = {&step->printer->program->accesses[node->value], step->by_leader};
-    EACH (earlier, step->printer->unfenced) step->conflicts |= need_barrier(step->printer->plan, *earlier, own);
+    EACH (earlier, step->printer->unfenced)
+        step->conflicts |= need_barrier(step->printer->plan, *earlier, own);
 }
 
 static void note_access(ir_node *node, void *context) {
     struct step *step = context;
     if (ir_is_access(node))
-        arrput(step->printer->unfenced, ((struct unfenced){&step->printer->program->accesses[node->value], step->by_leader}));
+        arrput(
+            step->printer->unfenced,
+            ((struct unfenced){&step->printer->program->accesses[node->value], step->by_leader}));
 }
 
 static void note_all(struct printer *printer, const ir_node *node) {
@@ -71,13 +79,18 @@ static void print_phase(struct printer *printer, int index) {
     const char *type = own->narrow && !own->width ? "i32" : "i64";
     print_trips(printer, index);
     EACH (sum, loop->sums)
-        put(printer, "%T before%d = v%d; v%d = %E;\n", sum->type, sum->id, sum->id, sum->id, ir_identity(sum->combiner, sum->type));
+        put(printer, "%T before%d = v%d; v%d = %E;\n", sum->type, sum->id, sum->id, sum->id,
+            ir_identity(sum->combiner, sum->type));
     if (own->width) {
-        if (own->narrow && loop->bound->op == IR_CONST && llabs(loop->bound->value) < 65536) type = "u32";
-        put(printer, "for (%s cell = lane; (i64)cell < (i64)n%d * %d; cell += %d) {\n", type, index, own->width, printer->plan->group);
-        put(printer, "const i32 width = %d, column = cell %% width; const %s k%d = cell / width;\n", own->width, own->narrow ? "i32" : "i64", index);
+        if (own->narrow && loop->bound->op == IR_CONST && llabs(loop->bound->value) < 65536)
+            type = "u32";
+        put(printer, "for (%s cell = lane; (i64)cell < (i64)n%d * %d; cell += %d) {\n", type, index,
+            own->width, printer->plan->group);
+        put(printer, "const i32 width = %d, column = cell %% width; const %s k%d = cell / width;\n",
+            own->width, own->narrow ? "i32" : "i64", index);
     } else {
-        put(printer, "#pragma unroll 4\nfor (%s k%d = lane; k%d < n%d; k%d += %d) {\n", type, index, index, index, index, printer->plan->group);
+        put(printer, "#pragma unroll 8\nfor (%s k%d = lane; k%d < n%d; k%d += %d) {\n", type, index,
+            index, index, index, printer->plan->group);
     }
     print_trip(printer, index);
     put(printer, "}\n");
@@ -98,19 +111,28 @@ static void print_ordered(struct printer *printer, int index) {
     const ir_node *update = nest_ordered_update(plan, index), *term = *nest_ordered_term(update);
     int each = plan->loops[index].width, batch = each * plan->group;
     const char *type = plan->loops[index].narrow ? "i32" : "i64";
-    bool subtracts = (update->kid[0]->op == IR_CAST ? update->kid[0]->kid[0] : update->kid[0])->op == IR_SUB;
+    bool subtracts =
+        (update->kid[0]->op == IR_CAST ? update->kid[0]->kid[0] : update->kid[0])->op == IR_SUB;
     print_trips(printer, index);
-    put(printer, "SHARED m%T *all = (SHARED m%T *)exchange;\nfor (%s base = 0; base < n%d; base += %d) {\n%T terms[%d];\n", term->type, term->type, type,
-        index, batch, term->type, each);
-    put(printer, "#pragma unroll\nfor (int i = 0; i < %d; i++) { %T term = %s(%T)0; const %s k%d = base + i * %d + lane; if (k%d < n%d) {\n", each,
-        term->type, subtracts ? "" : "-", term->type, type, index, plan->group, index, index);
+    put(printer,
+        "SHARED m%T *all = (SHARED m%T *)exchange;\nfor (%s base = 0; base < n%d; base += %d) "
+        "{\n%T terms[%d];\n",
+        term->type, term->type, type, index, batch, term->type, each);
+    put(printer,
+        "#pragma unroll\nfor (int i = 0; i < %d; i++) { %T term = %s(%T)0; const %s k%d = base + i "
+        "* %d + lane; if (k%d < n%d) {\n",
+        each, term->type, subtracts ? "" : "-", term->type, type, index, plan->group, index, index);
     printer->ordered = update;
     print_trip(printer, index);
     printer->ordered = NULL;
-    put(printer, "} terms[i] = term; }\nSYNC_GROUP();\n#pragma unroll\nfor (int i = 0; i < %d; i++) all[i * %d + lane] = terms[i];\nSYNC_GROUP();\n", each, plan->group);
+    put(printer,
+        "} terms[i] = term; }\nSYNC_GROUP();\n#pragma unroll\nfor (int i = 0; i < %d; i++) all[i * "
+        "%d + lane] = terms[i];\nSYNC_GROUP();\n",
+        each, plan->group);
     printer->replaced = term;
     printer->replacement = "all[i]";
-    put(printer, "#pragma unroll 32\nfor (int i = 0; i < %d; i++) v%d = %E;\n}}\n", batch, (int)update->value, update->kid[0]);
+    put(printer, "#pragma unroll 32\nfor (int i = 0; i < %d; i++) v%d = %E;\n}}\n", batch,
+        (int)update->value, update->kid[0]);
     printer->replaced = NULL;
 }
 
@@ -126,7 +148,8 @@ static bool has_writes(const ir_node *node) {
 
 /* Prints a statement that holds no barrier. */
 static void print_piece(struct printer *printer, const ir_node *node, bool by_leader) {
-    enum loop_role role = node->op == IR_LOOP ? printer->plan->loops[node->value].role : ROLE_SERIAL;
+    enum loop_role role =
+        node->op == IR_LOOP ? printer->plan->loops[node->value].role : ROLE_SERIAL;
     fence_before(printer, node, by_leader);
     printer->together = false;
     put(printer, by_leader ? "if (!lane) {\n" : "");
@@ -148,7 +171,9 @@ static void print_construct(struct printer *printer, const ir_node *node) {
     EACH (access, printer->unfenced) arrput(before, *access);
     for (int i = node->op != IR_BLOCK; i < node->count; i++) {
         if (node->op == IR_IF) put(printer, i == 1 ? "if (%E) {\n" : "else {\n", node->kid[0]);
-        if (node->op == IR_LOOP && i == 1) put(printer, "for (i64 k%d = 0; %E; k%d++) {\n", (int)node->value, node->kid[0], (int)node->value);
+        if (node->op == IR_LOOP && i == 1)
+            put(printer, "for (i64 k%d = 0; %E; k%d++) {\n", (int)node->value, node->kid[0],
+                (int)node->value);
         print_statement(printer, node->kid[i]);
         if (node->op == IR_LOOP && i == 2) fence_before(printer, node->kid[0], false);
         if (node->op == IR_IF || i == 2) put(printer, "}\n");
@@ -160,12 +185,14 @@ static void print_construct(struct printer *printer, const ir_node *node) {
 }
 
 bool print_together(struct printer *printer, const ir_node *node) {
-    enum loop_role role = node->op == IR_LOOP ? printer->plan->loops[node->value].role : ROLE_SERIAL;
+    enum loop_role role =
+        node->op == IR_LOOP ? printer->plan->loops[node->value].role : ROLE_SERIAL;
     if (node->op == IR_SEQ || role == ROLE_GRID) return false;
     bool serial = !has_phase(printer->plan, node);
     if (role != ROLE_SERIAL || (serial && !has_writes(node)))
         print_piece(printer, node, false);
-    else if (ir_is_access(node) || (node->op == IR_LOOP && serial && !printer->program->loops[node->value].leaves_values))
+    else if (ir_is_access(node) ||
+             (node->op == IR_LOOP && serial && !printer->program->loops[node->value].leaves_values))
         print_piece(printer, node, true);
     else
         print_construct(printer, node);

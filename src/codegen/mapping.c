@@ -6,9 +6,9 @@
 
 enum {
     BLOCK = 256,
-    SECTOR = 32,      /* the least that device memory delivers, in bytes */
-    LINE = 128,       /* what a warp's access should be aligned to */
-    LIGHT_WORK = 200, /* operations in an iteration that is worth unrolling */
+    SECTOR = 32,            /* the least that device memory delivers, in bytes */
+    LINE = 128,             /* what a warp's access should be aligned to */
+    LIGHT_WORK = 200,       /* operations in an iteration that is worth unrolling */
     THREADS_PER_UNIT = 256, /* below this many, a multiprocessor waits more than it works */
 };
 
@@ -26,7 +26,8 @@ int64_t plan_tiles(const struct plan *plan, int64_t count) {
     int64_t tiles = 1;
     for (int i = 0; i < plan->depth; i++) {
         int64_t tile = (int64_t)plan->levels[i].threads * plan->levels[i].unroll;
-        tiles *= (plan_count(plan, i, count) + (i == plan->across ? plan->shift : 0) + tile - 1) / tile;
+        tiles *=
+            (plan_count(plan, i, count) + (i == plan->across ? plan->shift : 0) + tile - 1) / tile;
     }
     return tiles;
 }
@@ -39,10 +40,6 @@ static double grid_iterations(const struct plan *plan) {
     return total;
 }
 
-static int dimension_of(const struct plan *plan, int loop) {
-    return loop == OUTERMOST ? OUTER_DIMENSION : plan->shape->loops[loop].dimension;
-}
-
 static bool only_results(const struct program *program, const struct loop *loop) {
     int found = 0;
     EACH (sum, loop->sums)
@@ -52,10 +49,12 @@ static bool only_results(const struct program *program, const struct loop *loop)
 
 static void choose_levels(struct plan *plan, struct aliasing aliasing) {
     plan->levels[plan->depth++] = (struct level){OUTERMOST, 1, 1};
-    while (plan->depth < MAX_LEVELS) {
+    while (plan->depth < MAX_LEVELS && !plan->program->selects) {
         int inner = nest_inner_loop(plan, aliasing, innermost(plan));
-        if (inner < 0 || !nest_is_parallel(plan, aliasing, inner) || !plan->shape->loops[inner].regular ||
-            !only_results(plan->program, &plan->program->loops[inner]) || grid_iterations(plan) * (double)plan->shape->loops[inner].most > 0x1p38)
+        if (inner < 0 || !nest_is_parallel(plan, aliasing, inner) ||
+            !plan->shape->loops[inner].regular ||
+            !only_results(plan->program, &plan->program->loops[inner]) ||
+            grid_iterations(plan) * (double)plan->shape->loops[inner].most > 0x1p38)
             break;
         plan->levels[plan->depth++] = (struct level){inner, 1, 1};
         plan->loops[inner].role = ROLE_GRID;
@@ -66,15 +65,21 @@ static void choose_levels(struct plan *plan, struct aliasing aliasing) {
 static double access_traffic(const struct plan *plan, int index, int loop) {
     const struct access *access = &plan->program->accesses[index];
     const struct access_shape *own = &plan->shape->accesses[index];
-    if (!own->reached || !access->roots || plan->program->roots[access->roots[0]].kind == ROOT_OBJECT) return 0;
-    double stride = (double)llabs(affine_factor(&own->offset, dimension_of(plan, loop)));
+    if (!own->reached || !access->roots ||
+        plan->program->roots[access->roots[0]].kind == ROOT_OBJECT)
+        return 0;
+    double stride = (double)llabs(affine_factor(&own->offset, shape_dimension(plan->shape, loop)));
     for (int i = 0; i < own->offset.count; i++) {
-        const struct dimension *dimension = &plan->shape->dimensions[own->offset.terms[i].dimension];
-        if (!dimension->counter && program_within(plan->program, dimension->loop, loop)) stride = SECTOR;
+        const struct dimension *dimension =
+            &plan->shape->dimensions[own->offset.terms[i].dimension];
+        if (!dimension->counter && program_within(plan->program, dimension->loop, loop))
+            stride = SECTOR;
     }
     EACH (root, access->roots) {
         const struct root *from = &plan->program->roots[*root];
-        if (from->kind == ROOT_LOADED && affine_factor(&plan->shape->accesses[from->id].offset, dimension_of(plan, loop))) stride = SECTOR;
+        if (from->kind == ROOT_LOADED && affine_factor(&plan->shape->accesses[from->id].offset,
+                                                       shape_dimension(plan->shape, loop)))
+            stride = SECTOR;
     }
     return own->runs * MAX(MIN(stride, SECTOR), 0.5) * (access->node->op == IR_LOAD ? 1 : 2);
 }
@@ -82,7 +87,8 @@ static double access_traffic(const struct plan *plan, int index, int loop) {
 static double traffic(const struct plan *plan, int within, int loop) {
     double bytes = 0;
     for (int i = 0; i < LENGTH(plan->program->accesses); i++)
-        if (program_within(plan->program, plan->program->accesses[i].loop, within)) bytes += access_traffic(plan, i, loop);
+        if (program_within(plan->program, plan->program->accesses[i].loop, within))
+            bytes += access_traffic(plan, i, loop);
     return bytes;
 }
 
@@ -98,18 +104,19 @@ static void choose_across(struct plan *plan) {
 
 static bool has_private_atomic(const struct program *program, int loop) {
     EACH (access, program->accesses)
-        if (access->node->op == IR_ATOMIC && program_within(program, access->loop, loop) && access->roots &&
-            program->roots[access->roots[0]].kind == ROOT_OBJECT)
+        if (access->node->op == IR_ATOMIC && program_within(program, access->loop, loop) &&
+            access->roots && program->roots[access->roots[0]].kind == ROOT_OBJECT)
             return true;
     return false;
 }
 
 static enum loop_role phase_role(const struct plan *plan, struct aliasing aliasing, int loop) {
-    if (plan->shape->loops[loop].trips < 8 || !plan->program->loops[loop].isolated || !nest_is_parallel(plan, aliasing, loop) ||
-        has_private_atomic(plan->program, loop))
+    if (plan->shape->loops[loop].trips < 8 || !plan->program->loops[loop].isolated ||
+        !nest_is_parallel(plan, aliasing, loop) || has_private_atomic(plan->program, loop))
         return ROLE_SERIAL;
     EACH (sum, plan->program->loops[loop].sums)
-        if (!nest_may_reorder(plan, loop, sum)) return nest_ordered_update(plan, loop) ? ROLE_ORDERED : ROLE_SERIAL;
+        if (!nest_may_reorder(plan, loop, sum))
+            return nest_ordered_update(plan, loop) ? ROLE_ORDERED : ROLE_SERIAL;
     return ROLE_PHASE;
 }
 
@@ -130,13 +137,18 @@ static struct phases find_phases(struct plan *plan, struct aliasing aliasing) {
     struct phases phases = {0};
     for (int loop = innermost(plan) + 1; loop < LENGTH(plan->program->loops); loop++) {
         const struct loop_shape *own = &plan->shape->loops[loop];
-        if (!own->work || in_phase(plan, loop) || !(plan->loops[loop].role = phase_role(plan, aliasing, loop))) continue;
-        int column = plan->loops[loop].role == ROLE_PHASE ? nest_inner_loop(plan, aliasing, loop) : -1, fastest = loop;
+        if (!own->work || in_phase(plan, loop) ||
+            !(plan->loops[loop].role = phase_role(plan, aliasing, loop)))
+            continue;
+        int column =
+                plan->loops[loop].role == ROLE_PHASE ? nest_inner_loop(plan, aliasing, loop) : -1,
+            fastest = loop;
         double trips = own->trips;
         if (column >= 0 && phase_role(plan, aliasing, column) == ROLE_PHASE &&
             LENGTH(plan->program->loops[column].sums) == LENGTH(plan->program->loops[loop].sums)) {
             plan->loops[fastest = column].role = ROLE_COLUMN;
-            bool fixed = plan->shape->loops[column].exact && plan->program->loops[column].bound->op == IR_CONST;
+            bool fixed = plan->shape->loops[column].exact &&
+                         plan->program->loops[column].bound->op == IR_CONST;
             plan->loops[loop].width = fixed ? (int)MIN(plan->shape->loops[column].most, 1024) : 32;
             trips *= plan->shape->loops[column].trips;
         }
@@ -152,25 +164,31 @@ static struct phases find_phases(struct plan *plan, struct aliasing aliasing) {
 static bool allows_groups(const struct plan *plan) {
     const struct program *program = plan->program;
     EACH (access, program->accesses) {
-        if (access->node->op == IR_ATOMIC && !ir_is_empty(access->node->kid[2]) && !in_phase(plan, access->loop)) return false;
+        if (access->node->op == IR_ATOMIC && !ir_is_empty(access->node->kid[2]) &&
+            !in_phase(plan, access->loop))
+            return false;
         /* One pointer cannot reach both a thread's memory and its group's. */
         EACH (root, access->roots)
             if (program->roots[*root].kind == ROOT_OBJECT &&
-                in_phase(plan, program->roots[*root].loop) != in_phase(plan, program->roots[access->roots[0]].loop))
+                in_phase(plan, program->roots[*root].loop) !=
+                    in_phase(plan, program->roots[access->roots[0]].loop))
                 return false;
     }
-    return !program->can_fail && !ir_count(program->body->kid[IR_PROLOGUE], IR_DECLARE, IR_ANY_VALUE);
+    return !program->can_fail && !program->selects &&
+           !ir_count(program->body->kid[IR_PROLOGUE], IR_DECLARE, IR_ANY_VALUE);
 }
 
 static int64_t object_bytes_outside_phases(const struct plan *plan) {
     int64_t bytes = 0;
     EACH (root, plan->program->roots)
-        if (root->kind == ROOT_OBJECT && !in_phase(plan, root->loop)) bytes += ir_evaluate(root->size, plan->shape->inputs);
+        if (root->kind == ROOT_OBJECT && !in_phase(plan, root->loop))
+            bytes += ir_evaluate(root->size, plan->shape->inputs);
     return bytes;
 }
 
 static int group_size(const struct plan *plan, const struct phases *phases) {
-    double wanted = (double)plan->traits->units * THREADS_PER_UNIT, iterations = grid_iterations(plan);
+    double wanted = (double)plan->traits->units * THREADS_PER_UNIT,
+           iterations = grid_iterations(plan);
     int64_t objects = object_bytes_outside_phases(plan);
     if (phases->work < 0.5 * plan->shape->work || !allows_groups(plan)) return 1;
     if (objects > 256) return power_of_two_for(phases->widest, BLOCK);
@@ -187,8 +205,11 @@ static void choose_group(struct plan *plan, struct aliasing aliasing) {
     for (int loop = innermost(plan) + 1; loop < LENGTH(plan->program->loops); loop++) {
         struct loop_plan *own = &plan->loops[loop];
         if (plan->group == 1) own->role = own->width = 0;
-        if (own->role == ROLE_ORDERED) own->width = power_of_two_for(plan->shape->loops[loop].trips / plan->group, 16);
-        int terms = own->role == ROLE_ORDERED ? own->width : own->role == ROLE_PHASE && plan->program->loops[loop].sums;
+        if (own->role == ROLE_ORDERED)
+            own->width = power_of_two_for(plan->shape->loops[loop].trips / plan->group, 16);
+        int terms = own->role == ROLE_ORDERED
+                        ? own->width
+                        : own->role == ROLE_PHASE && plan->program->loops[loop].sums;
         /* The odd 16 bytes put the groups of a warp on different banks. */
         if (terms) plan->exchange_bytes = MAX(plan->exchange_bytes, 8 * terms * plan->group + 16);
     }
@@ -196,8 +217,11 @@ static void choose_group(struct plan *plan, struct aliasing aliasing) {
 
 /* Spreads a block's threads over the levels, fastest first. */
 static void choose_threads(struct plan *plan) {
-    int left = plan->group == 1 ? BLOCK : plan->group <= plan->traits->warp ? BLOCK / 2 / plan->group : 1;
-    if (plan->group == 1 && grid_iterations(plan) < (double)plan->traits->units * 4 * BLOCK) left = 64;
+    int left = plan->group == 1                    ? BLOCK
+               : plan->group <= plan->traits->warp ? BLOCK / 2 / plan->group
+                                                   : 1;
+    if (plan->group == 1 && grid_iterations(plan) < (double)plan->traits->units * 4 * BLOCK)
+        left = 64;
     plan->block = left * plan->group;
     for (int i = plan->depth; i >= 0; i--) {
         int level = i == plan->depth ? plan->across : i;
@@ -205,7 +229,9 @@ static void choose_threads(struct plan *plan) {
         double count = level ? (double)plan_count(plan, level, 0) : left;
         int threads = power_of_two_for(count, left);
         /* A narrower block wastes fewer threads at the end of each row. */
-        while (threads > 32 && level && (double)round_up((uintptr_t)count, (uintptr_t)threads) > 1.1 * count) threads /= 2;
+        while (threads > 32 && level &&
+               (double)round_up((uintptr_t)count, (uintptr_t)threads) > 1.1 * count)
+            threads /= 2;
         if (level == plan->across && plan->depth > 2) threads = MIN(threads, 64);
         plan->levels[level].threads = threads;
         left /= threads;
@@ -226,14 +252,17 @@ static void choose_unrolling(struct plan *plan) {
 
 /* Aligns the first store that is contiguous across threads. */
 static void choose_shift(struct plan *plan, const int64_t *inputs) {
-    int dimension = dimension_of(plan, plan->levels[plan->across].loop);
+    int dimension = shape_dimension(plan->shape, plan->levels[plan->across].loop);
     for (int i = 0; i < LENGTH(plan->program->accesses) && plan->group == 1; i++) {
         const struct access *access = &plan->program->accesses[i];
         const struct affine *offset = &plan->shape->accesses[i].offset;
         int size = ir_size(access->node->type);
-        if (!plan->shape->accesses[i].exact || affine_factor(offset, dimension) != size || access->node->op != IR_STORE) continue;
+        if (!plan->shape->accesses[i].exact || affine_factor(offset, dimension) != size ||
+            access->node->op != IR_STORE)
+            continue;
         const struct root *root = &plan->program->roots[access->roots[0]];
-        if (root->kind != ROOT_INPUT || plan_count(plan, plan->across, plan->shape->trips) < 128) continue;
+        if (root->kind != ROOT_INPUT || plan_count(plan, plan->across, plan->shape->trips) < 128)
+            continue;
         plan->shift = (int)((uint64_t)(inputs[root->id] + offset->constant) % LINE) / size % 32;
         return;
     }
@@ -241,22 +270,29 @@ static void choose_shift(struct plan *plan, const int64_t *inputs) {
 
 void plan_build(struct plan *plan, const struct program *program, const struct shape *shape,
                 const struct traits *traits, const struct layout *layout, const int64_t *inputs) {
-    *plan = (struct plan){.program = program, .shape = shape, .traits = traits, .windows = layout->windows,
-                          .table_buffers = layout->table_buffers, .group = 1};
+    *plan = (struct plan){.program = program,
+                          .shape = shape,
+                          .traits = traits,
+                          .windows = layout->windows,
+                          .table_buffers = layout->table_buffers,
+                          .group = 1};
     int roots = LENGTH(program->roots);
     plan->root_windows = ARENA_NEW(&plan->arena, int, roots);
     plan->alignments = ARENA_NEW(&plan->arena, unsigned, roots);
     plan->loops = ARENA_NEW(&plan->arena, struct loop_plan, LENGTH(program->loops));
     for (int i = 0; i < roots; i++) {
         plan->root_windows[i] = layout->root_windows[i];
-        if (program->roots[i].kind == ROOT_INPUT) plan->alignments[i] = 1U << __builtin_ctzll((uint64_t)inputs[program->roots[i].id] | 16);
+        if (program->roots[i].kind == ROOT_INPUT)
+            plan->alignments[i] = 1U
+                                  << __builtin_ctzll((uint64_t)inputs[program->roots[i].id] | 16);
     }
     for (int i = 0; i < LENGTH(program->loops); i++) {
         const struct loop_shape *own = &shape->loops[i];
         if (own->dimension < 0) continue;
         plan->loops[i].step = own->step;
         plan->loops[i].exact = own->exact;
-        plan->loops[i].narrow = own->regular ? own->most < INT32_MAX / 2 : ir_size(program->loops[i].counter->type) <= 4;
+        plan->loops[i].narrow = own->regular ? own->most < INT32_MAX / 2
+                                             : ir_size(program->loops[i].counter->type) <= 4;
     }
     choose_levels(plan, layout->aliasing);
     choose_across(plan);
@@ -264,17 +300,31 @@ void plan_build(struct plan *plan, const struct program *program, const struct s
     choose_threads(plan);
     choose_unrolling(plan);
     choose_shift(plan, inputs);
+    /* With few threads, each can have the registers to keep many loads in flight. */
+    if (plan_tiles(plan, shape->trips) * plan->block <= (int64_t)traits->units * 1024)
+        plan->resident = MAX(512 / plan->block, 1);
     plan->objects = ARENA_NEW(&plan->arena, struct object_plan, roots);
-    for (int i = 0; i < roots; i++) plan->objects[i].of_group = plan->group > 1 && !in_phase(plan, program->roots[i].loop);
+    for (int i = 0; i < roots; i++)
+        plan->objects[i].of_group = plan->group > 1 && !in_phase(plan, program->roots[i].loop);
     plan_place_objects(plan);
-    plan->persistent = !ir_is_empty(program->body->kid[IR_EPILOGUE]) || plan->thread_bytes || plan->group_bytes;
+    plan->persistent =
+        !ir_is_empty(program->body->kid[IR_EPILOGUE]) || plan->thread_bytes || plan->group_bytes;
 }
 
 uint64_t plan_key(const struct plan *plan, bool specialised) {
     const struct program *program = plan->program;
     size_t roots = arrlenu(program->roots);
-    const int64_t fields[] = {specialised, plan->windows, plan->table_buffers, plan->depth, plan->across, plan->group, plan->block,
-                              plan->exchange_bytes, specialised ? plan->shift : 0, specialised ? plan->shape->trips : 0};
+    const int64_t fields[] = {specialised,
+                              plan->windows,
+                              plan->table_buffers,
+                              plan->depth,
+                              plan->across,
+                              plan->group,
+                              plan->block,
+                              plan->resident,
+                              plan->exchange_bytes,
+                              specialised ? plan->shift : 0,
+                              specialised ? plan->shape->trips : 0};
     const struct {
         const void *bytes;
         size_t size;
@@ -288,7 +338,8 @@ uint64_t plan_key(const struct plan *plan, bool specialised) {
         {plan->shape->inputs, specialised * arrlenu(program->inputs) * sizeof *plan->shape->inputs},
     };
     uint64_t key = 0;
-    for (int i = 0; i < COUNT_OF(parts); i++) key = XXH3_64bits_withSeed(parts[i].bytes, parts[i].size, key);
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        key = XXH3_64bits_withSeed(parts[i].bytes, parts[i].size, key);
     return key;
 }
 

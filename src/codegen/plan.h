@@ -61,10 +61,11 @@ struct plan {
     int shift; /* idle threads before the first on that level, which align the others */
     int group; /* threads that run one grid iteration together */
     int block;
+    int resident;    /* blocks that will share a multiprocessor, if they are few; else 0 */
     bool persistent; /* a thread runs many iterations, between its prologue and epilogue */
     struct loop_plan *loops;
 
-    struct object_plan *objects; /* by root */
+    struct object_plan *objects;                      /* by root */
     int64_t pool_bytes, shared_bytes, unpacked_bytes; /* the last two are for a group */
     int64_t thread_bytes, group_bytes;                /* in global memory */
     int64_t exchange_bytes;                           /* for a group, after its shared objects */
@@ -74,7 +75,14 @@ struct plan {
 /* A kernel's buffers are these, then the windows', then the table's. Each has an offset. */
 enum { BUFFER_RESULTS, BUFFER_FAILURE, BUFFER_TABLE, BUFFER_SCRATCH, BUFFER_WINDOWS };
 /* Its values are these, then the buffers' offsets, then the program's inputs. */
-enum { VALUE_BEGIN, VALUE_TILES, VALUE_SHIFT, VALUE_ENTRIES, VALUE_COUNTS, VALUE_OFFSETS = VALUE_COUNTS + MAX_LEVELS };
+enum {
+    VALUE_BEGIN,
+    VALUE_TILES,
+    VALUE_SHIFT,
+    VALUE_ENTRIES,
+    VALUE_COUNTS,
+    VALUE_OFFSETS = VALUE_COUNTS + MAX_LEVELS
+};
 
 struct table_entry {
     uint64_t end; /* entries are sorted by where their host addresses end */
@@ -86,11 +94,16 @@ struct failure_record {
     uint64_t order, lock, function, arguments[IR_MAX_FAIL_ARGUMENTS];
 };
 
-static inline int plan_buffers(const struct plan *plan) { return BUFFER_WINDOWS + plan->windows + plan->table_buffers; }
-static inline int plan_values(const struct plan *plan) { return VALUE_OFFSETS + plan_buffers(plan) + LENGTH(plan->program->inputs); }
+static inline int plan_buffers(const struct plan *plan) {
+    return BUFFER_WINDOWS + plan->windows + plan->table_buffers;
+}
+static inline int plan_values(const struct plan *plan) {
+    return VALUE_OFFSETS + plan_buffers(plan) + LENGTH(plan->program->inputs);
+}
 static inline int plan_groups(const struct plan *plan) { return plan->block / plan->group; }
 static inline int64_t plan_shared_bytes(const struct plan *plan) {
-    return MAX(plan_groups(plan) * (plan->shared_bytes + plan->exchange_bytes), plan->program->results ? 8 * plan->block : 0);
+    return MAX(plan_groups(plan) * (plan->shared_bytes + plan->exchange_bytes),
+               plan->program->results ? 8 * plan->block : 0);
 }
 
 /* mapping.c. `inputs` are the launch's. */

@@ -37,7 +37,8 @@ void print_expression(struct printer *printer, const ir_node *node);
 void print_store(struct printer *printer, const ir_node *node);
 void print_atomic(struct printer *printer, const ir_node *node);
 /* Combines the named values: `left = left op right`. */
-void print_combine(struct printer *printer, enum ir_combiner combiner, enum ir_type type, const char *left, const char *right);
+void print_combine(struct printer *printer, enum ir_combiner combiner, enum ir_type type,
+                   const char *left, const char *right);
 
 /* statement.c */
 void print_statement(struct printer *printer, const ir_node *node);
@@ -49,6 +50,7 @@ void print_trip(struct printer *printer, int loop);
 /* group.c: statements that a whole group runs. Returns false for one that needs nothing special. */
 bool print_together(struct printer *printer, const ir_node *node);
 /* Leaves in `name` the combination of its values in `lanes` threads, of which this is `lane`. */
-void print_across(struct printer *printer, const struct sum *sum, const char *name, const char *area, const char *lane, int lanes);
+void print_across(struct printer *printer, const struct sum *sum, const char *name,
+                  const char *area, const char *lane, int lanes);
 
 #endif

@@ -20,7 +20,9 @@ static int64_t place_lowest(struct object_plan **objects, int at) {
     own->offset = 0;
     for (int i = 0; i < at; i++) {
         const struct object_plan *other = objects[i];
-        if (!live_together(own, other) || own->offset >= other->offset + other->size || other->offset >= own->offset + own->size) continue;
+        if (!live_together(own, other) || own->offset >= other->offset + other->size ||
+            other->offset >= own->offset + own->size)
+            continue;
         own->offset = other->offset + other->size;
         i = -1;
     }
@@ -48,7 +50,8 @@ static void search(struct packing *packing, int at, int64_t end) {
 }
 
 static int larger_first(const void *left, const void *right) {
-    const struct object_plan *a = *(struct object_plan *const *)left, *b = *(struct object_plan *const *)right;
+    const struct object_plan *a = *(struct object_plan *const *)left,
+                             *b = *(struct object_plan *const *)right;
     return a->size != b->size ? (a->size < b->size) - (a->size > b->size) : (a > b) - (a < b);
 }
 
@@ -59,7 +62,11 @@ int64_t pack_objects(struct object_plan **objects, int count) {
         struct packing packing = {.objects = objects, .count = count, .best = INT64_MAX};
         for (int i = 0; i < count; i++) {
             int64_t live = 0;
-            for (int k = 0; k < count; k++) live += objects[k]->first <= objects[i]->first && objects[i]->first <= objects[k]->last ? objects[k]->size : 0;
+            for (int k = 0; k < count; k++)
+                live +=
+                    objects[k]->first <= objects[i]->first && objects[i]->first <= objects[k]->last
+                        ? objects[k]->size
+                        : 0;
             packing.bound = MAX(packing.bound, live);
         }
         search(&packing, 0, 0);
@@ -81,10 +88,16 @@ static void find_lifetime(const struct program *program, int root, struct object
     for (int i = 0; i < LENGTH(program->accesses); i++)
         EACH (reached, program->accesses[i].roots) {
             if (*reached != root) continue;
-            int loop = program->accesses[i].loop, scope = program->roots[root].loop, first = i, last = i;
-            while (loop > scope && program->loops[loop].parent > scope) loop = program->loops[loop].parent;
-            while (loop > scope && first > 0 && program_within(program, program->accesses[first - 1].loop, loop)) first--;
-            while (loop > scope && last + 1 < LENGTH(program->accesses) && program_within(program, program->accesses[last + 1].loop, loop)) last++;
+            int loop = program->accesses[i].loop, scope = program->roots[root].loop, first = i,
+                last = i;
+            while (loop > scope && program->loops[loop].parent > scope)
+                loop = program->loops[loop].parent;
+            while (loop > scope && first > 0 &&
+                   program_within(program, program->accesses[first - 1].loop, loop))
+                first--;
+            while (loop > scope && last + 1 < LENGTH(program->accesses) &&
+                   program_within(program, program->accesses[last + 1].loop, loop))
+                last++;
             object->first = MIN(object->first, first);
             object->last = MAX(object->last, last);
         }
@@ -108,7 +121,8 @@ void plan_place_objects(struct plan *plan) {
         if (root->kind != ROOT_OBJECT) continue;
         int64_t size = MIN(MAX(ir_evaluate(root->size, plan->shape->inputs), 1), UNBOUNDED / 65536);
         /* A length that changes from launch to launch should seldom need a new kernel. */
-        if (root->size->op != IR_CONST) size = (int64_t)1 << (64 - __builtin_clzll((uint64_t)(size - 1) | 1));
+        if (root->size->op != IR_CONST)
+            size = (int64_t)1 << (64 - __builtin_clzll((uint64_t)(size - 1) | 1));
         object->size = (int64_t)round_up((uintptr_t)size, ALIGNMENT);
         find_lifetime(program, i, object);
         if (object->of_group)
@@ -122,7 +136,8 @@ void plan_place_objects(struct plan *plan) {
     /* Objects that one pointer may reach must share a base. */
     EACH (access, program->accesses)
         EACH (root, access->roots)
-            if (LENGTH(access->roots) > 1 && program->roots[*root].kind == ROOT_OBJECT && !plan->objects[*root].of_group)
+            if (LENGTH(access->roots) > 1 && program->roots[*root].kind == ROOT_OBJECT &&
+                !plan->objects[*root].of_group)
                 plan->objects[*root].home = IN_POOL;
     for (int i = 0; i < LENGTH(program->roots); i++) {
         struct object_plan *object = &plan->objects[i];

@@ -11,18 +11,22 @@ static bool has_known_trips(const struct printer *printer, int loop) {
 
 void print_trips(struct printer *printer, int index) {
     const struct loop *loop = &printer->program->loops[index];
-    int64_t step = printer->plan->loops[index].step, inclusive = loop->test == IR_LE || loop->test == IR_GE;
-    put(printer, "{ %T f%d = %E; %s n%d = ", loop->counter->type, index, loop->counter, trip_type(printer, index), index);
+    int64_t step = printer->plan->loops[index].step,
+            inclusive = loop->test == IR_LE || loop->test == IR_GE;
+    put(printer, "{ %T f%d = %E; %s n%d = ", loop->counter->type, index, loop->counter,
+        trip_type(printer, index), index);
     if (has_known_trips(printer, index))
         put(printer, "%L;\n", printer->plan->shape->loops[index].most);
     else
-        put(printer, "(%s((i64)%E - (i64)f%d) + %L) / %L;\n", step < 0 ? "-" : "", loop->bound, index, inclusive + llabs(step) - 1, llabs(step));
+        put(printer, "(%s((i64)%E - (i64)f%d) + %L) / %L;\n", step < 0 ? "-" : "", loop->bound,
+            index, inclusive + llabs(step) - 1, llabs(step));
 }
 
 void print_trip(struct printer *printer, int index) {
     const struct loop *loop = &printer->program->loops[index];
     enum ir_type type = ir_size(loop->counter->type) == 8 ? IR_U64 : IR_U32;
-    put(printer, "%E = (%T)((%T)f%d + (%T)k%d * (%T)%L);\n", loop->counter, loop->counter->type, type, index, type, index, type, printer->plan->loops[index].step);
+    put(printer, "%E = (%T)((%T)f%d + (%T)k%d * (%T)%L);\n", loop->counter, loop->counter->type,
+        type, index, type, index, type, printer->plan->loops[index].step);
     print_statement(printer, loop->node->kid[1]);
 }
 
@@ -34,7 +38,8 @@ static void print_loop(struct printer *printer, const ir_node *node) {
         if (own->role == ROLE_GRID)
             put(printer, own->exact ? "{\n" : "if (k%d < n%d) {\n", index, index);
         else
-            put(printer, "for (%s k%d = column; k%d < n%d; k%d += width) {\n", trip_type(printer, index), index, index, index, index);
+            put(printer, "for (%s k%d = column; k%d < n%d; k%d += width) {\n",
+                trip_type(printer, index), index, index, index, index);
         print_trip(printer, index);
         put(printer, "}}\n");
         return;
@@ -53,14 +58,23 @@ static void print_loop(struct printer *printer, const ir_node *node) {
 /* The record goes to the failure that comes first in the source's order. */
 static void print_failure(struct printer *printer, const ir_node *node) {
     const struct plan *plan = printer->plan;
-    put(printer, "{ volatile GLOBAL u64 *record = (GLOBAL u64 *)(b%d + o%d); u64 order = counter;\n", BUFFER_FAILURE, BUFFER_FAILURE);
-    for (int i = 1; i < plan->depth; i++) put(printer, "order = order * count%d + k%d;\n", i, plan->levels[i].loop);
-    put(printer, "while (order < record[0]) if (!cas_u64((GLOBAL u64 *)record + 1, (u64)0, (u64)1)) {\nFENCE(); if (order < record[0]) {\n");
+    put(printer,
+        "{ volatile GLOBAL u64 *record = (GLOBAL u64 *)(b%d + o%d); u64 order = counter;\n",
+        BUFFER_FAILURE, BUFFER_FAILURE);
+    for (int i = 1; i < plan->depth; i++)
+        put(printer, "order = order * count%d + k%d;\n", i, plan->levels[i].loop);
+    put(printer, "while (order < record[0]) if (!cas_u64((GLOBAL u64 *)record + 1, (u64)0, "
+                 "(u64)1)) {\nFENCE(); if (order < record[0]) {\n");
     for (int i = 0; i < node->count; i++) {
         enum ir_type type = node->kid[i]->type;
-        put(printer, ir_is_float(type) ? "record[%d] = bits_%T(%E);\n" : "record[%d] = (i64)(%T)%E;\n", 2 + i, type, node->kid[i]);
+        put(printer,
+            ir_is_float(type) ? "record[%d] = bits_%T(%E);\n" : "record[%d] = (i64)(%T)%E;\n",
+            2 + i, type, node->kid[i]);
     }
-    put(printer, "record[0] = order; }\nFENCE(); cas_u64((GLOBAL u64 *)record + 1, (u64)1, (u64)0); }\ngoto failed%d; }\n", printer->copy);
+    put(printer,
+        "record[0] = order; }\nFENCE(); cas_u64((GLOBAL u64 *)record + 1, (u64)1, (u64)0); }\ngoto "
+        "failed%d; }\n",
+        printer->copy);
 }
 
 /* Each block leaves one value for each result. The host combines them. */
@@ -68,9 +82,15 @@ static void print_result(struct printer *printer, const ir_node *node) {
     const struct program *program = printer->program;
     int index = 0;
     while (program->results[index].slot != node->value) index++;
-    put(printer, "{ %T part = lane ? %E : %E;\n", node->type, ir_identity(node->flags, node->type), node->kid[0]);
-    print_across(printer, &(struct sum){0, node->type, node->flags}, "part", "(SHARED char *)shared_words", "THREAD", printer->plan->block);
-    put(printer, "if (!THREAD) ((GLOBAL u64 *)(b%d + o%d))[%d * BLOCKS + BLOCK] = ", BUFFER_RESULTS, BUFFER_RESULTS, index);
+    const struct result *result = &program->results[index];
+    if (!result->follows) put(printer, "counts = !lane;\n");
+    put(printer, "{ %T own = %E, part = counts ? own : %E;\n", node->type, node->kid[0],
+        ir_identity(result->combiner, node->type));
+    print_across(printer, &(struct sum){0, node->type, result->combiner}, "part",
+                 "(SHARED char *)shared_words", "THREAD", printer->plan->block);
+    put(printer, "counts = counts && own == part;\n");
+    put(printer, "if (!THREAD) ((GLOBAL u64 *)(b%d + o%d))[%d * BLOCKS + BLOCK] = ", BUFFER_RESULTS,
+        BUFFER_RESULTS, index);
     put(printer, ir_is_float(node->type) ? "bits_%T(part); }\n" : "(i64)(%T)part; }\n", node->type);
 }
 

@@ -20,8 +20,12 @@
     X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcDestroyProgram)
 /* clang-format on */
 
-static struct { DRIVER(LIBRARY_FIELD) } driver;
-static struct { NVRTC(LIBRARY_FIELD) } nvrtc;
+static struct {
+    DRIVER(LIBRARY_FIELD)
+} driver;
+static struct {
+    NVRTC(LIBRARY_FIELD)
+} nvrtc;
 static bool has_nvrtc;
 
 struct state {
@@ -46,7 +50,8 @@ static bool leave(struct device *device, CUresult result) {
 
 /* The program may have a context of its own on this thread, so ours is pushed around each call. */
 #define CALL(device, call)                                                                         \
-    (succeeded(device, driver.cuCtxPushCurrent(state_of(device)->context)) && leave(device, driver.call))
+    (succeeded(device, driver.cuCtxPushCurrent(state_of(device)->context)) &&                      \
+     leave(device, driver.call))
 
 static int attribute(CUdevice handle, CUdevice_attribute which) {
     int value = 0;
@@ -55,8 +60,10 @@ static int attribute(CUdevice handle, CUdevice_attribute which) {
 }
 
 static const char *list(struct device **devices) {
-    static const char *const files[] = {"libcuda.so.1", NULL}, *const names[] = {DRIVER(LIBRARY_NAME) NULL};
-    if (!library_open(files, names, (void **)&driver)) return "there is no libcuda.so.1; install NVIDIA's driver";
+    static const char *const files[] = {"libcuda.so.1", NULL}, *const names[] = {
+                                                                   DRIVER(LIBRARY_NAME) NULL};
+    if (!library_open(files, names, (void **)&driver))
+        return "there is no libcuda.so.1; install NVIDIA's driver";
     int count = 0, version = 0;
     const char *error = NULL;
     CUresult result = driver.cuInit(0);
@@ -74,11 +81,14 @@ static const char *list(struct device **devices) {
         driver.cuDeviceGetUuid((CUuuid *)device.uuid, state->handle);
         driver.cuDeviceTotalMem(&device.memory, state->handle);
         device.largest_buffer = device.memory;
-        state->architecture = 10 * attribute(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                              attribute(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-        device.traits = (struct traits){DIALECT_CUDA, attribute(state->handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), 32,
-                                        attribute(state->handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN), true};
-        snprintf(device.identity, sizeof device.identity, "cuda %d sm_%d", version, state->architecture);
+        state->architecture =
+            10 * attribute(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+            attribute(state->handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+        device.traits = (struct traits){
+            DIALECT_CUDA, attribute(state->handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), 32,
+            attribute(state->handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN), true};
+        snprintf(device.identity, sizeof device.identity, "cuda %d sm_%d", version,
+                 state->architecture);
         arrput(*devices, device);
     }
     return NULL;
@@ -88,8 +98,10 @@ static bool open_device(struct device *device) {
     struct state *state = state_of(device);
     return succeeded(device, driver.cuDevicePrimaryCtxRetain(&state->context, state->handle)) &&
            CALL(device, cuStreamCreate(&state->stream, CU_STREAM_NON_BLOCKING)) &&
-           CALL(device, cuMemHostAlloc((void **)&device->staging, STAGING_BYTES, CU_MEMHOSTALLOC_DEVICEMAP)) &&
-           CALL(device, cuMemHostGetDevicePointer((CUdeviceptr *)&device->staging_buffer, device->staging, 0));
+           CALL(device, cuMemHostAlloc((void **)&device->staging, STAGING_BYTES,
+                                       CU_MEMHOSTALLOC_DEVICEMAP)) &&
+           CALL(device, cuMemHostGetDevicePointer((CUdeviceptr *)&device->staging_buffer,
+                                                  device->staging, 0));
 }
 
 static void *allocate(struct device *device, size_t size) {
@@ -97,39 +109,53 @@ static void *allocate(struct device *device, size_t size) {
     return CALL(device, cuMemAlloc(&address, size)) ? (void *)address : NULL;
 }
 
-static void release(struct device *device, void *buffer) { (void)CALL(device, cuMemFree((CUdeviceptr)buffer)); }
+static void release(struct device *device, void *buffer) {
+    (void)CALL(device, cuMemFree((CUdeviceptr)buffer));
+}
 
 static bool pin(struct device *device, void *start, size_t size) {
     return CALL(device, cuMemHostRegister(start, size, CU_MEMHOSTREGISTER_PORTABLE));
 }
 
-static void unpin(struct device *device, void *start) { (void)CALL(device, cuMemHostUnregister(start)); }
+static void unpin(struct device *device, void *start) {
+    (void)CALL(device, cuMemHostUnregister(start));
+}
 
 static bool copy(struct device *device, struct copy copy, enum direction direction) {
     CUdeviceptr address = (CUdeviceptr)copy.device.buffer + copy.device.offset;
     CUstream stream = state_of(device)->stream;
-    return direction == TO_DEVICE ? CALL(device, cuMemcpyHtoDAsync(address, copy.host, copy.size, stream))
-                                  : CALL(device, cuMemcpyDtoHAsync(copy.host, address, copy.size, stream));
+    return direction == TO_DEVICE
+               ? CALL(device, cuMemcpyHtoDAsync(address, copy.host, copy.size, stream))
+               : CALL(device, cuMemcpyDtoHAsync(copy.host, address, copy.size, stream));
 }
 
 static void load_nvrtc(void) {
-    static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so", "/usr/local/cuda/lib64/libnvrtc.so", NULL};
+    static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so",
+                                        "/usr/local/cuda/lib64/libnvrtc.so", NULL};
     static const char *const names[] = {NVRTC(LIBRARY_NAME) NULL};
     has_nvrtc = library_open(files, names, (void **)&nvrtc);
 }
 
-char *cuda_compile(int architecture, const char *source, struct arithmetic arithmetic, size_t *size, char **log) {
+char *cuda_compile(int architecture, const char *source, struct arithmetic arithmetic, size_t *size,
+                   char **log) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_nvrtc);
     nvrtcProgram program = NULL;
-    if (!has_nvrtc || nvrtc.nvrtcCreateProgram(&program, source, "loop.cu", 0, NULL, NULL) != NVRTC_SUCCESS) {
+    if (!has_nvrtc ||
+        nvrtc.nvrtcCreateProgram(&program, source, "loop.cu", 0, NULL, NULL) != NVRTC_SUCCESS) {
         *log = strdup("there is no libnvrtc; install the CUDA toolkit's NVRTC");
         return NULL;
     }
     char target[32], *binary = NULL;
     snprintf(target, sizeof target, "--gpu-architecture=sm_%d", architecture);
-    const char *options[] = {target, "-w", arithmetic.fuse ? "--fmad=true" : "--fmad=false", "--prec-div=false", "--prec-sqrt=false", "--ftz=true"};
-    if (nvrtc.nvrtcCompileProgram(program, arithmetic.fast ? COUNT_OF(options) : 3, options) == NVRTC_SUCCESS &&
+    const char *options[] = {target,
+                             "-w",
+                             arithmetic.fuse ? "--fmad=true" : "--fmad=false",
+                             "--prec-div=false",
+                             "--prec-sqrt=false",
+                             "--ftz=true"};
+    if (nvrtc.nvrtcCompileProgram(program, arithmetic.fast ? COUNT_OF(options) : 3, options) ==
+            NVRTC_SUCCESS &&
         nvrtc.nvrtcGetCUBINSize(program, size) == NVRTC_SUCCESS)
         nvrtc.nvrtcGetCUBIN(program, binary = checked(malloc(*size)));
     else if (nvrtc.nvrtcGetProgramLogSize(program, size) == NVRTC_SUCCESS)
@@ -138,16 +164,21 @@ char *cuda_compile(int architecture, const char *source, struct arithmetic arith
     return binary;
 }
 
-static char *compile(struct device *device, const char *source, struct arithmetic arithmetic, size_t *size, char **log) {
+static char *compile(struct device *device, const char *source, struct arithmetic arithmetic,
+                     size_t *size, char **log) {
     return cuda_compile(state_of(device)->architecture, source, arithmetic, size, log);
 }
 
-static void *load(struct device *device, const char *binary, size_t size, struct arithmetic arithmetic) {
+static void *load(struct device *device, const char *binary, size_t size,
+                  struct arithmetic arithmetic) {
     (void)size, (void)arithmetic;
     CUmodule module = NULL;
     CUfunction function = NULL;
-    bool loaded = CALL(device, cuModuleLoadData(&module, binary)) && CALL(device, cuModuleGetFunction(&function, module, KERNEL_NAME)) &&
-                  CALL(device, cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int)device->traits.shared_bytes));
+    bool loaded =
+        CALL(device, cuModuleLoadData(&module, binary)) &&
+        CALL(device, cuModuleGetFunction(&function, module, KERNEL_NAME)) &&
+        CALL(device, cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                        (int)device->traits.shared_bytes));
     return loaded ? function : NULL;
 }
 
@@ -155,10 +186,14 @@ static bool launch(struct device *device, void *kernel, const struct launch *lau
     void *parameters[launch->buffer_count + 1];
     for (int i = 0; i < launch->buffer_count; i++) parameters[i] = (void *)&launch->buffers[i];
     parameters[launch->buffer_count] = launch->values;
-    return CALL(device, cuLaunchKernel(kernel, launch->blocks, 1, 1, launch->threads, 1, 1, launch->shared_bytes, state_of(device)->stream, parameters, NULL));
+    return CALL(device,
+                cuLaunchKernel(kernel, launch->blocks, 1, 1, launch->threads, 1, 1,
+                               launch->shared_bytes, state_of(device)->stream, parameters, NULL));
 }
 
-static bool wait_for(struct device *device) { return CALL(device, cuStreamSynchronize(state_of(device)->stream)); }
+static bool wait_for(struct device *device) {
+    return CALL(device, cuStreamSynchronize(state_of(device)->stream));
+}
 
 _Static_assert(3 * MOVER_ENTRIES == 144, "the mover's source has this number");
 static const char mover_source[] =
@@ -173,4 +208,6 @@ static const char mover_source[] =
     "  if (tail + t < size) to[tail + t] = from[tail + t];\n"
     "}\n";
 
-const struct backend cuda_backend = {"cuda", true, mover_source, list, open_device, allocate, release, pin, unpin, copy, compile, load, launch, wait_for};
+const struct backend cuda_backend = {"cuda",   true,    mover_source, list,    open_device,
+                                     allocate, release, pin,          unpin,   copy,
+                                     compile,  load,    launch,       wait_for};

@@ -35,16 +35,17 @@ struct device {
     const struct backend *backend;
     int ordinal;
     char name[128];
-    char identity[256];    /* all that a compiled kernel depends on */
+    char identity[256];     /* all that a compiled kernel depends on */
     unsigned char uuid[16]; /* zero if unknown */
     struct traits traits;
     size_t memory, largest_buffer;
     void *state;
 
-    /* Set by `open`. Where `staging_buffer` is set, kernels can reach the staging area through it. */
+    /* Set by `open`. Where `staging_buffer` is set, kernels can reach the staging area through it.
+     */
     char *staging;
     void *staging_buffer;
-    void *mover; /* the back end's `mover_source`, once someone has compiled it */
+    void *mover;       /* the back end's `mover_source`, once someone has compiled it */
     const char *error; /* of the last call that failed */
 };
 
@@ -65,8 +66,10 @@ struct backend {
     /* Queues a copy. The host memory is in use until the next `wait`. */
     bool (*copy)(struct device *device, struct copy copy, enum direction direction);
     /* Returns a binary to free. On failure it returns NULL and may set `log`, also to free. */
-    char *(*compile)(struct device *device, const char *source, struct arithmetic arithmetic, size_t *size, char **log);
-    void *(*load)(struct device *device, const char *binary, size_t size, struct arithmetic arithmetic);
+    char *(*compile)(struct device *device, const char *source, struct arithmetic arithmetic,
+                     size_t *size, char **log);
+    void *(*load)(struct device *device, const char *binary, size_t size,
+                  struct arithmetic arithmetic);
     bool (*launch)(struct device *device, void *kernel, const struct launch *launch);
     bool (*wait)(struct device *device);
 };
@@ -74,11 +77,13 @@ struct backend {
 /* The CUDA one has no operations if the build left it out. */
 extern const struct backend cuda_backend, opencl_backend;
 /* As `compile`, for a GPU that need not be present, such as 90 for sm_90. */
-char *cuda_compile(int architecture, const char *source, struct arithmetic arithmetic, size_t *size, char **log);
+char *cuda_compile(int architecture, const char *source, struct arithmetic arithmetic, size_t *size,
+                   char **log);
 
 /* Queues many small copies from or to the staging area, as one kernel where that is possible.
  * The two addresses of each must be equal modulo 16. */
-bool device_copy_staged(struct device *device, const struct copy *copies, int count, enum direction direction);
+bool device_copy_staged(struct device *device, const struct copy *copies, int count,
+                        enum direction direction);
 
 enum { MOVER_ENTRIES = 48, MOVER_BYTES = 4096 };
 

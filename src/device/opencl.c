@@ -16,7 +16,9 @@
     X(clFinish)
 /* clang-format on */
 
-static struct { OPENCL(LIBRARY_FIELD) } cl;
+static struct {
+    OPENCL(LIBRARY_FIELD)
+} cl;
 
 struct state {
     cl_device_id id;
@@ -44,10 +46,14 @@ static uint64_t number(cl_device_id id, cl_device_info which) {
 static struct device describe(cl_device_id id, int ordinal) {
     struct state *state = checked(calloc(1, sizeof *state));
     state->id = id;
-    struct device device = {.backend = &opencl_backend, .ordinal = ordinal, .state = state,
-                            .memory = number(id, CL_DEVICE_GLOBAL_MEM_SIZE), .largest_buffer = number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-                            .traits = {DIALECT_OPENCL, (int)number(id, CL_DEVICE_MAX_COMPUTE_UNITS), 0,
-                                       (int64_t)number(id, CL_DEVICE_LOCAL_MEM_SIZE) - 64, (number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0}};
+    struct device device = {.backend = &opencl_backend,
+                            .ordinal = ordinal,
+                            .state = state,
+                            .memory = number(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+                            .largest_buffer = number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                            .traits = {DIALECT_OPENCL, (int)number(id, CL_DEVICE_MAX_COMPUTE_UNITS),
+                                       0, (int64_t)number(id, CL_DEVICE_LOCAL_MEM_SIZE) - 64,
+                                       (number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0}};
     char version[100] = "";
     cl.clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof device.name, device.name, NULL);
     cl.clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof version, version, NULL);
@@ -57,16 +63,21 @@ static struct device describe(cl_device_id id, int ordinal) {
 }
 
 static const char *list(struct device **devices) {
-    static const char *const files[] = {"libOpenCL.so.1", NULL}, *const names[] = {OPENCL(LIBRARY_NAME) NULL};
-    if (!library_open(files, names, (void **)&cl)) return "there is no libOpenCL.so.1; install an OpenCL loader and driver";
+    static const char *const files[] = {"libOpenCL.so.1", NULL}, *const names[] = {
+                                                                     OPENCL(LIBRARY_NAME) NULL};
+    if (!library_open(files, names, (void **)&cl))
+        return "there is no libOpenCL.so.1; install an OpenCL loader and driver";
     cl_platform_id platforms[16];
     cl_uint count = 0;
     int ordinal = 0;
-    if (cl.clGetPlatformIDs(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS) return "no OpenCL driver is installed";
+    if (cl.clGetPlatformIDs(COUNT_OF(platforms), platforms, &count) != CL_SUCCESS)
+        return "no OpenCL driver is installed";
     for (cl_uint p = 0; p < MIN(count, COUNT_OF(platforms)); p++) {
         cl_device_id ids[16];
         cl_uint found = 0;
-        if (cl.clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &found) != CL_SUCCESS) continue;
+        if (cl.clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &found) !=
+            CL_SUCCESS)
+            continue;
         for (cl_uint i = 0; i < MIN(found, COUNT_OF(ids)); i++) {
             struct device device = describe(ids[i], ordinal++);
             arrput(*devices, device);
@@ -78,52 +89,69 @@ static const char *list(struct device **devices) {
 static bool open_device(struct device *device) {
     struct state *state = state_of(device);
     const uint64_t needed = CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    if (!number(state->id, CL_DEVICE_DOUBLE_FP_CONFIG) || (number(state->id, CL_DEVICE_SINGLE_FP_CONFIG) & needed) != needed) {
+    if (!number(state->id, CL_DEVICE_DOUBLE_FP_CONFIG) ||
+        (number(state->id, CL_DEVICE_SINGLE_FP_CONFIG) & needed) != needed) {
         device->error = "it cannot round as the host does";
         return false;
     }
     cl_int status = CL_SUCCESS;
     state->context = cl.clCreateContext(NULL, 1, &state->id, NULL, NULL, &status);
-    if (status == CL_SUCCESS) state->queue = cl.clCreateCommandQueue(state->context, state->id, 0, &status);
+    if (status == CL_SUCCESS)
+        state->queue = cl.clCreateCommandQueue(state->context, state->id, 0, &status);
     device->staging = checked(aligned_alloc(4096, STAGING_BYTES));
     return succeeded(device, status);
 }
 
-/* Drivers may put off an allocation until its first use, so it is used here, where failing is safe. */
+/* Drivers may put off an allocation until its first use, so it is used here, where failing is safe.
+ */
 static void *allocate(struct device *device, size_t size) {
     struct state *state = state_of(device);
     cl_int status = CL_SUCCESS;
     cl_mem buffer = cl.clCreateBuffer(state->context, CL_MEM_READ_WRITE, size, NULL, &status);
     if (!succeeded(device, status)) return NULL;
-    if (succeeded(device, cl.clEnqueueWriteBuffer(state->queue, buffer, CL_TRUE, 0, 1, "", 0, NULL, NULL))) return buffer;
+    if (succeeded(device,
+                  cl.clEnqueueWriteBuffer(state->queue, buffer, CL_TRUE, 0, 1, "", 0, NULL, NULL)))
+        return buffer;
     cl.clReleaseMemObject(buffer);
     return NULL;
 }
 
-static void release(struct device *device, void *buffer) { succeeded(device, cl.clReleaseMemObject(buffer)); }
+static void release(struct device *device, void *buffer) {
+    succeeded(device, cl.clReleaseMemObject(buffer));
+}
 
 static bool copy(struct device *device, struct copy copy, enum direction direction) {
     cl_command_queue queue = state_of(device)->queue;
     return succeeded(device, direction == TO_DEVICE
-                                 ? cl.clEnqueueWriteBuffer(queue, copy.device.buffer, CL_FALSE, copy.device.offset, copy.size, copy.host, 0, NULL, NULL)
-                                 : cl.clEnqueueReadBuffer(queue, copy.device.buffer, CL_FALSE, copy.device.offset, copy.size, copy.host, 0, NULL, NULL));
+                                 ? cl.clEnqueueWriteBuffer(queue, copy.device.buffer, CL_FALSE,
+                                                           copy.device.offset, copy.size, copy.host,
+                                                           0, NULL, NULL)
+                                 : cl.clEnqueueReadBuffer(queue, copy.device.buffer, CL_FALSE,
+                                                          copy.device.offset, copy.size, copy.host,
+                                                          0, NULL, NULL));
 }
 
 static bool build(struct device *device, cl_program program, struct arithmetic arithmetic) {
-    const char *options = arithmetic.fast ? "-w -cl-mad-enable -cl-denorms-are-zero" : "-w -cl-fp32-correctly-rounded-divide-sqrt";
-    return succeeded(device, cl.clBuildProgram(program, 1, &state_of(device)->id, options, NULL, NULL));
+    const char *options = arithmetic.fast ? "-w -cl-mad-enable -cl-denorms-are-zero"
+                                          : "-w -cl-fp32-correctly-rounded-divide-sqrt";
+    return succeeded(device,
+                     cl.clBuildProgram(program, 1, &state_of(device)->id, options, NULL, NULL));
 }
 
-static char *compile(struct device *device, const char *source, struct arithmetic arithmetic, size_t *size, char **log) {
+static char *compile(struct device *device, const char *source, struct arithmetic arithmetic,
+                     size_t *size, char **log) {
     struct state *state = state_of(device);
     cl_int status = CL_SUCCESS;
     cl_program program = cl.clCreateProgramWithSource(state->context, 1, &source, NULL, &status);
     if (!succeeded(device, status)) return NULL;
     char *binary = NULL;
     if (!build(device, program, arithmetic)) {
-        if (cl.clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, 0, NULL, size) == CL_SUCCESS)
-            cl.clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, *size, *log = checked(calloc(*size + 1, 1)), NULL);
-    } else if (cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof *size, size, NULL) == CL_SUCCESS) {
+        if (cl.clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, 0, NULL, size) ==
+            CL_SUCCESS)
+            cl.clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, *size,
+                                     *log = checked(calloc(*size + 1, 1)), NULL);
+    } else if (cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof *size, size, NULL) ==
+               CL_SUCCESS) {
         binary = checked(calloc(*size + 1, 1));
         cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL);
     }
@@ -131,12 +159,16 @@ static char *compile(struct device *device, const char *source, struct arithmeti
     return binary;
 }
 
-static void *load(struct device *device, const char *binary, size_t size, struct arithmetic arithmetic) {
+static void *load(struct device *device, const char *binary, size_t size,
+                  struct arithmetic arithmetic) {
     struct state *state = state_of(device);
     cl_int status = CL_SUCCESS;
-    cl_program program = cl.clCreateProgramWithBinary(state->context, 1, &state->id, &size, (const unsigned char **)&binary, NULL, &status);
+    cl_program program = cl.clCreateProgramWithBinary(
+        state->context, 1, &state->id, &size, (const unsigned char **)&binary, NULL, &status);
     if (!succeeded(device, status)) return NULL;
-    cl_kernel kernel = build(device, program, arithmetic) ? cl.clCreateKernel(program, KERNEL_NAME, &status) : NULL;
+    cl_kernel kernel = build(device, program, arithmetic)
+                           ? cl.clCreateKernel(program, KERNEL_NAME, &status)
+                           : NULL;
     cl.clReleaseProgram(program);
     return succeeded(device, status) ? kernel : NULL;
 }
@@ -145,13 +177,22 @@ static bool launch(struct device *device, void *kernel, const struct launch *lau
     cl_command_queue queue = state_of(device)->queue;
     size_t threads = launch->threads, total = threads * launch->blocks;
     for (int i = 0; i < launch->buffer_count; i++)
-        if (!succeeded(device, cl.clSetKernelArg(kernel, (cl_uint)i, sizeof(cl_mem), (const void *)&launch->buffers[i]))) return false;
-    bool queued = succeeded(device, cl.clSetKernelArg(kernel, (cl_uint)launch->buffer_count, 8 * (size_t)launch->value_count, launch->values)) &&
-                  succeeded(device, cl.clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &total, &threads, 0, NULL, NULL));
+        if (!succeeded(device, cl.clSetKernelArg(kernel, (cl_uint)i, sizeof(cl_mem),
+                                                 (const void *)&launch->buffers[i])))
+            return false;
+    bool queued =
+        succeeded(device, cl.clSetKernelArg(kernel, (cl_uint)launch->buffer_count,
+                                            8 * (size_t)launch->value_count, launch->values)) &&
+        succeeded(device, cl.clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &total, &threads, 0,
+                                                    NULL, NULL));
     cl.clFlush(queue);
     return queued;
 }
 
-static bool wait_for(struct device *device) { return succeeded(device, cl.clFinish(state_of(device)->queue)); }
+static bool wait_for(struct device *device) {
+    return succeeded(device, cl.clFinish(state_of(device)->queue));
+}
 
-const struct backend opencl_backend = {"opencl", false, NULL, list, open_device, allocate, release, NULL, NULL, copy, compile, load, launch, wait_for};
+const struct backend opencl_backend = {"opencl", false,   NULL,   list,    open_device,
+                                       allocate, release, NULL,   NULL,    copy,
+                                       compile,  load,    launch, wait_for};

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 enum property {
-    VALUE = 1 << 0,     /* the next word belongs to it */
+    VALUE = 1 << 0, /* the next word belongs to it */
     ORIGINAL = 1 << 1,
     FINAL = 1 << 2,
     NO_OUTPUT = 1 << 3, /* nothing is compiled */
@@ -17,24 +17,82 @@ static const struct {
     const char *pattern;
     unsigned properties;
 } options[] = {
-    {"-E", NO_OUTPUT}, {"-M", NO_OUTPUT}, {"-MM", NO_OUTPUT}, {"-fsyntax-only", NO_OUTPUT}, {"-###", NO_OUTPUT},
-    {"--analyze", NO_OUTPUT}, {"--version", NO_OUTPUT}, {"--help*", NO_OUTPUT}, {"-m32", NO_OUTPUT}, {"-mx32", NO_OUTPUT},
-    {"-c", NO_LINK | FINAL}, {"-S", NO_LINK | FINAL}, {"-r", NO_LINK | FINAL},
-    {"-o", VALUE | FINAL}, {"-o*", FINAL}, {"--output", VALUE | FINAL}, {"--output=*", FINAL},
-    {"-x", VALUE | FINAL}, {"-xc", FINAL}, {"-xnone", FINAL},
-    {"-MF", VALUE | ORIGINAL}, {"-MT", VALUE | ORIGINAL}, {"-MQ", VALUE | ORIGINAL}, {"-MJ", VALUE | ORIGINAL},
-    {"-M[DMPGFTQJ]*", ORIGINAL}, {"-Wp,-M*", ORIGINAL}, {"--write-*dependencies", ORIGINAL},
-    {"--serialize-diagnostics", VALUE | ORIGINAL}, {"-aux-info", VALUE | ORIGINAL}, {"-save-temps*", ORIGINAL},
-    {"--save-temps*", ORIGINAL}, {"-fopt-info*", ORIGINAL}, {"-fdump-*", ORIGINAL}, {"-fanalyzer", ORIGINAL},
-    {"-pedantic-errors", ORIGINAL}, {"-Werror*", ORIGINAL}, {"-P", ORIGINAL}, {"-C", ORIGINAL}, {"-CC", ORIGINAL},
-    {"-fopenmp", OPENMP}, {"-fopenmp=*", OPENMP}, {"-lgomp", OPENMP}, {"-lomp", OPENMP}, {"*/libgomp.*", OPENMP}, {"*/libomp.*", OPENMP},
-    {"-shared", UNWRAPPED}, {"--shared", UNWRAPPED}, {"-nostdlib", UNWRAPPED}, {"-nodefaultlibs", UNWRAPPED},
-    {"-fsanitize=*address*", UNWRAPPED}, {"-fsanitize=*thread*", UNWRAPPED}, {"-fsanitize=*memory*", UNWRAPPED},
-    {"-fsanitize=*leak*", UNWRAPPED}, {"-static", STATIC}, {"--static", STATIC}, {"-static-pie", STATIC},
-    {"-[ABDILTUeluz]", VALUE}, {"-include", VALUE}, {"-imacros", VALUE}, {"-isystem", VALUE}, {"-iquote", VALUE},
-    {"-idirafter", VALUE}, {"-iprefix", VALUE}, {"-iwithprefix*", VALUE}, {"-isysroot", VALUE}, {"-imultilib", VALUE},
-    {"-include-pch", VALUE}, {"--sysroot", VALUE}, {"--param", VALUE}, {"-X*", VALUE}, {"-mllvm", VALUE},
-    {"-target", VALUE}, {"-dumpbase*", VALUE | FINAL}, {"-dumpdir", VALUE | FINAL}, {"-specs", VALUE}, {"-wrapper", VALUE},
+    {"-E", NO_OUTPUT},
+    {"-M", NO_OUTPUT},
+    {"-MM", NO_OUTPUT},
+    {"-fsyntax-only", NO_OUTPUT},
+    {"-###", NO_OUTPUT},
+    {"--analyze", NO_OUTPUT},
+    {"--version", NO_OUTPUT},
+    {"--help*", NO_OUTPUT},
+    {"-m32", NO_OUTPUT},
+    {"-mx32", NO_OUTPUT},
+    {"-c", NO_LINK | FINAL},
+    {"-S", NO_LINK | FINAL},
+    {"-r", NO_LINK | FINAL},
+    {"-o", VALUE | FINAL},
+    {"-o*", FINAL},
+    {"--output", VALUE | FINAL},
+    {"--output=*", FINAL},
+    {"-x", VALUE | FINAL},
+    {"-xc", FINAL},
+    {"-xnone", FINAL},
+    {"-MF", VALUE | ORIGINAL},
+    {"-MT", VALUE | ORIGINAL},
+    {"-MQ", VALUE | ORIGINAL},
+    {"-MJ", VALUE | ORIGINAL},
+    {"-M[DMPGFTQJ]*", ORIGINAL},
+    {"-Wp,-M*", ORIGINAL},
+    {"--write-*dependencies", ORIGINAL},
+    {"--serialize-diagnostics", VALUE | ORIGINAL},
+    {"-aux-info", VALUE | ORIGINAL},
+    {"-save-temps*", ORIGINAL},
+    {"--save-temps*", ORIGINAL},
+    {"-fopt-info*", ORIGINAL},
+    {"-fdump-*", ORIGINAL},
+    {"-fanalyzer", ORIGINAL},
+    {"-pedantic-errors", ORIGINAL},
+    {"-Werror*", ORIGINAL},
+    {"-P", ORIGINAL},
+    {"-C", ORIGINAL},
+    {"-CC", ORIGINAL},
+    {"-fopenmp", OPENMP},
+    {"-fopenmp=*", OPENMP},
+    {"-lgomp", OPENMP},
+    {"-lomp", OPENMP},
+    {"*/libgomp.*", OPENMP},
+    {"*/libomp.*", OPENMP},
+    {"-shared", UNWRAPPED},
+    {"--shared", UNWRAPPED},
+    {"-nostdlib", UNWRAPPED},
+    {"-nodefaultlibs", UNWRAPPED},
+    {"-fsanitize=*address*", UNWRAPPED},
+    {"-fsanitize=*thread*", UNWRAPPED},
+    {"-fsanitize=*memory*", UNWRAPPED},
+    {"-fsanitize=*leak*", UNWRAPPED},
+    {"-static", STATIC},
+    {"--static", STATIC},
+    {"-static-pie", STATIC},
+    {"-[ABDILTUeluz]", VALUE},
+    {"-include", VALUE},
+    {"-imacros", VALUE},
+    {"-isystem", VALUE},
+    {"-iquote", VALUE},
+    {"-idirafter", VALUE},
+    {"-iprefix", VALUE},
+    {"-iwithprefix*", VALUE},
+    {"-isysroot", VALUE},
+    {"-imultilib", VALUE},
+    {"-include-pch", VALUE},
+    {"--sysroot", VALUE},
+    {"--param", VALUE},
+    {"-X*", VALUE},
+    {"-mllvm", VALUE},
+    {"-target", VALUE},
+    {"-dumpbase*", VALUE | FINAL},
+    {"-dumpdir", VALUE | FINAL},
+    {"-specs", VALUE},
+    {"-wrapper", VALUE},
 };
 
 static unsigned properties_of(const char *word) {
@@ -43,7 +101,10 @@ static unsigned properties_of(const char *word) {
     return 0;
 }
 
-static bool is_stream(const char *path) { return !strcmp(path, "-") || !fnmatch("/dev/[sfn][tdu]*", path, 0) || !fnmatch("/proc/*", path, 0); }
+static bool is_stream(const char *path) {
+    return !strcmp(path, "-") || !fnmatch("/dev/[sfn][tdu]*", path, 0) ||
+           !fnmatch("/proc/*", path, 0);
+}
 
 struct arguments arguments_parse(char **words) {
     struct arguments arguments = {.rewrites = true};
@@ -55,13 +116,17 @@ struct arguments arguments_parse(char **words) {
         unsigned properties = properties_of(word);
         all |= properties;
         if (word[0] != '-' || !word[1]) {
-            bool is_c = strcmp(language, "none") ? !strcmp(language, "c") : !fnmatch("*.c", word, 0);
-            arrput(arguments.items, ((struct argument){word, is_c ? ROLE_SOURCE : ROLE_INPUT, language}));
+            bool is_c =
+                strcmp(language, "none") ? !strcmp(language, "c") : !fnmatch("*.c", word, 0);
+            arrput(arguments.items,
+                   ((struct argument){word, is_c ? ROLE_SOURCE : ROLE_INPUT, language}));
             arguments.rewrites &= !is_stream(word);
             has_input |= fnmatch("*.h", word, 0) && fnmatch("*-header", language, 0);
             continue;
         }
-        enum role role = properties & ORIGINAL ? ROLE_ORIGINAL : properties & FINAL ? ROLE_FINAL : ROLE_OPTION;
+        enum role role = properties & ORIGINAL ? ROLE_ORIGINAL
+                         : properties & FINAL  ? ROLE_FINAL
+                                               : ROLE_OPTION;
         arrput(arguments.items, ((struct argument){word, role, NULL}));
         const char *value = word + 2;
         if (properties & VALUE) {
@@ -74,6 +139,8 @@ struct arguments arguments_parse(char **words) {
     }
     arguments.rewrites &= !(all & NO_OUTPUT);
     if (has_input && !(all & (NO_OUTPUT | NO_LINK)))
-        arguments.runtime = all & STATIC ? RUNTIME_STATIC : all & OPENMP && !(all & UNWRAPPED) ? RUNTIME_PROGRAM : RUNTIME_LIBRARY;
+        arguments.runtime = all & STATIC                         ? RUNTIME_STATIC
+                            : all & OPENMP && !(all & UNWRAPPED) ? RUNTIME_PROGRAM
+                                                                 : RUNTIME_LIBRARY;
     return arguments;
 }

@@ -56,18 +56,22 @@ static char *log_text(const char *path) {
     return text ? text : xstrdup("");
 }
 
-static void remark_failure(struct driver *driver, const char *file, const char *step, const char *log) {
+static void remark_failure(struct driver *driver, const char *file, const char *step,
+                           const char *log) {
     char *text = log_text(log), *error = strstr(text, "error"), *cause = error ? error : text;
     if (!strncmp(cause, "yoke: ", 6)) cause += 6;
-    driver->remarks = TEXT("%s%s:1: remark: the file is built for the CPU only, since %s failed%s%.*s\n", driver->remarks, file, step, *cause ? ": " : "",
-                           (int)strcspn(cause, "\n"), cause);
+    driver->remarks =
+        TEXT("%s%s:1: remark: the file is built for the CPU only, since %s failed%s%.*s\n",
+             driver->remarks, file, step, *cause ? ": " : "", (int)strcspn(cause, "\n"), cause);
     free(text);
 }
 
 /* Returns the rewritten source, or NULL. It keeps its name, from which outputs take theirs. */
 static const char *rewrite(struct driver *driver, int index) {
-    const char *source = driver->arguments.items[index].text, *folder = TEXT("%s/%d", driver->folder, index);
-    const char *plain = TEXT("%s.i", folder), *log = TEXT("%s.log", folder), *result = TEXT("%s/%s", folder, lbasename(source));
+    const char *source = driver->arguments.items[index].text,
+               *folder = TEXT("%s/%d", driver->folder, index);
+    const char *plain = TEXT("%s.i", folder), *log = TEXT("%s.log", folder),
+               *result = TEXT("%s/%s", folder, lbasename(source));
     const char **command = with_options(driver, compiler_command(driver));
     const char *const words[] = {"-E", "-dD", "-w", "-x", "c", source, "-o", plain};
     for (int i = 0; i < COUNT_OF(words); i++) arrput(command, words[i]);
@@ -75,7 +79,8 @@ static const char *rewrite(struct driver *driver, int index) {
         remark_failure(driver, source, "preprocessing", log);
         return NULL;
     }
-    const char *const front[] = {TEXT("%s/yoke-front", driver->support), plain, result, driver->explain ? "--explain" : ""};
+    const char *const front[] = {TEXT("%s/yoke-front", driver->support), plain, result,
+                                 driver->explain ? "--explain" : ""};
     command = NULL;
     for (int i = 0; i < COUNT_OF(front); i++) arrput(command, front[i]);
     if (process_wait(process_start(with_options(driver, command), log))) {
@@ -93,9 +98,13 @@ static const char **second_command(const struct driver *driver) {
     const char **words = NULL, *path = TEXT("%s/words", driver->folder);
     for (int i = 0; i < LENGTH(driver->arguments.items); i++) {
         const struct argument *item = &driver->arguments.items[i];
-        const char *const replacement[] = {"-x", "cpp-output", driver->rewritten[i], "-x", item->language};
-        for (int k = 0; driver->rewritten[i] && k < COUNT_OF(replacement); k++) arrput(words, replacement[k]);
-        if (!driver->rewritten[i] && item->role != ROLE_ORIGINAL && strncmp(item->text, "-finput-charset", 15) != 0) arrput(words, item->text);
+        const char *const replacement[] = {"-x", "cpp-output", driver->rewritten[i], "-x",
+                                           item->language};
+        for (int k = 0; driver->rewritten[i] && k < COUNT_OF(replacement); k++)
+            arrput(words, replacement[k]);
+        if (!driver->rewritten[i] && item->role != ROLE_ORIGINAL &&
+            strncmp(item->text, "-finput-charset", 15) != 0)
+            arrput(words, item->text);
     }
     arrput(words, "-w");
     arrput(words, NULL);
@@ -115,7 +124,9 @@ static int build(struct driver *driver) {
     unsetenv("SUNPRO_DEPENDENCIES");
     driver->rewritten = ARENA_NEW(&arena, const char *, LENGTH(driver->arguments.items));
     for (int i = 0; driver->folder && i < LENGTH(driver->arguments.items); i++)
-        if (driver->arguments.items[i].role == ROLE_SOURCE && (driver->rewritten[i] = rewrite(driver, i)) && !first) first = driver->arguments.items[i].text;
+        if (driver->arguments.items[i].role == ROLE_SOURCE &&
+            (driver->rewritten[i] = rewrite(driver, i)) && !first)
+            first = driver->arguments.items[i].text;
     int status = process_wait(original);
     if (status) return status;
     const char *log = first ? TEXT("%s/log", driver->folder) : NULL;
@@ -142,7 +153,8 @@ int main(int argc, char **argv) {
     char *self = checked(realpath("/proc/self/exe", NULL));
     driver.compiler = buildargv(name && name[strspn(name, " \t\r")] ? name : "cc");
     const char *compiler = find_program(driver.compiler[0], self);
-    if (!compiler) fatal("there is no host compiler `%s`; YOKE_CC must name gcc or clang", driver.compiler[0]);
+    if (!compiler)
+        fatal("there is no host compiler `%s`; YOKE_CC must name gcc or clang", driver.compiler[0]);
     driver.compiler[0] = (char *)compiler;
     driver.support = TEXT("%.*s../lib/yoke", (int)(lbasename(self) - self), self);
     free(self);
@@ -158,6 +170,7 @@ int main(int argc, char **argv) {
     driver.explain = anywhere;
     driver.arguments = arguments_parse(argv + 1);
     EACH (item, driver.arguments.items)
-        if (item->role == ROLE_SOURCE && driver.arguments.rewrites && !driver.folder) driver.folder = temporary_folder();
+        if (item->role == ROLE_SOURCE && driver.arguments.rewrites && !driver.folder)
+            driver.folder = temporary_folder();
     return build(&driver);
 }

@@ -31,7 +31,8 @@ static void on_signal(int number) { caught = number; }
 const char *temporary_folder(void) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (int i = 0; i < COUNT_OF(endings); i++)
-        if (signal(endings[i], SIG_IGN) != SIG_IGN) sigaction(endings[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
+        if (signal(endings[i], SIG_IGN) != SIG_IGN)
+            sigaction(endings[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
     atexit(clean_up);
     return folder = mkdtemp(concat(choose_tmpdir(), "yokeccXXXXXX", NULL));
 }
@@ -41,7 +42,8 @@ pid_t process_start(const char **command, const char *log) {
     posix_spawn_file_actions_init(&actions);
     if (log) {
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
+                                         0600);
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     }
     pid_t child = 0;
@@ -63,7 +65,10 @@ int process_wait(pid_t child) {
 
 const char *find_program(const char *name, const char *self) {
     const char *search = getenv("PATH");
-    char *folders = xstrdup(strchr(name, '/') ? "" : search ? search : "/bin:/usr/bin"), *found = NULL;
+    char *folders = xstrdup(strchr(name, '/') ? ""
+                            : search          ? search
+                                              : "/bin:/usr/bin"),
+         *found = NULL;
     for (char *rest = folders; rest && !found;) {
         const char *place = strsep(&rest, ":");
         char *path = concat(place, *place ? "/" : "", name, NULL), *real = realpath(path, NULL);

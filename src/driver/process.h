@@ -4,7 +4,8 @@
 
 #include <sys/types.h>
 
-/* Takes `command`, an stb_ds array. With a `log`, the child's output goes there and it has no input. */
+/* Takes `command`, an stb_ds array. With a `log`, the child's output goes there and it has no
+ * input. */
 pid_t process_start(const char **command, const char *log);
 /* The status as a shell would give it. */
 int process_wait(pid_t child);

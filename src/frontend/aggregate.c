@@ -10,8 +10,10 @@ struct transfer {
     enum ir_type type;
 };
 
-static void move_scalar(struct lifter *lifter, const struct transfer *transfer, ir_node *offset, bool raw) {
-    ir_node *value = transfer->from ? ir_load(transfer->type, ir_binary(IR_ADD, transfer->from, offset))
+static void move_scalar(struct lifter *lifter, const struct transfer *transfer, ir_node *offset,
+                        bool raw) {
+    ir_node *value = transfer->from
+                         ? ir_load(transfer->type, ir_binary(IR_ADD, transfer->from, offset))
                      : transfer->fill ? transfer->fill
                                       : ir_const(transfer->type, 0);
     ir_node *store = ir_store(ir_binary(IR_ADD, transfer->to, offset), value);
@@ -21,11 +23,13 @@ static void move_scalar(struct lifter *lifter, const struct transfer *transfer, 
 
 static void move_element(struct lifter *lifter, ir_node *index, void *context) {
     const struct transfer *transfer = context;
-    move_scalar(lifter, transfer, ir_binary(IR_MUL, index, ir_const(IR_I64, ir_size(transfer->type))), true);
+    move_scalar(lifter, transfer,
+                ir_binary(IR_MUL, index, ir_const(IR_I64, ir_size(transfer->type))), true);
 }
 
 /* Moves bytes of unknown meaning, in the widest pieces that their offsets allow. */
-static void move_raw(struct lifter *lifter, struct transfer transfer, int64_t at, int64_t end, int64_t widest) {
+static void move_raw(struct lifter *lifter, struct transfer transfer, int64_t at, int64_t end,
+                     int64_t widest) {
     while (at < end) {
         int64_t size = widest;
         while (at % size || at + size > end) size /= 2;
@@ -74,7 +78,8 @@ void copy_object(struct lifter *lifter, ir_node *to, ir_node *from, CXType type)
         return;
     }
     transfer.type = ir_integer_type((int)word_size(type), false);
-    emit_counted(lifter, ir_const(IR_I64, type_size(type) / word_size(type)), move_element, &transfer);
+    emit_counted(lifter, ir_const(IR_I64, type_size(type) / word_size(type)), move_element,
+                 &transfer);
 }
 
 /* The rest of an initialiser list. */
@@ -86,7 +91,8 @@ static bool is_designated(const ast *item) {
     return item->kind == CXCursor_UnexposedExpr && item->type.kind == CXType_Void;
 }
 
-static void fill_members(struct lifter *lifter, struct place place, struct items *items, bool braced);
+static void fill_members(struct lifter *lifter, struct place place, struct items *items,
+                         bool braced);
 
 static bool is_aggregate(CXType type) { return type.kind == CXType_Record || type_is_array(type); }
 
@@ -97,7 +103,8 @@ static void fill_member(struct lifter *lifter, struct place place, struct items 
                  (bare->kind == CXCursor_StringLiteral && type_is_array(place.type) &&
                   ir_is_integer(type_scalar(type_element(place.type)))) ||
                  (item->type.kind == CXType_Record && place.type.kind == CXType_Record &&
-                  clang_equalCursors(clang_getTypeDeclaration(item->type), clang_getTypeDeclaration(place.type)));
+                  clang_equalCursors(clang_getTypeDeclaration(item->type),
+                                     clang_getTypeDeclaration(place.type)));
     ast **first = items->next;
     if (whole)
         initialise(lifter, place, *items->next++);
@@ -111,7 +118,8 @@ static int64_t designated(struct lifter *lifter, ast *item, CXCursor *fields) {
     ast *designator = ast_count(item) == 2 ? item->kids[0] : NULL;
     if (designator && designator->kind == CXCursor_MemberRef) {
         for (int i = 0; i < LENGTH(fields); i++)
-            if (clang_equalCursors(fields[i], clang_getCursorReferenced(designator->cursor))) return i;
+            if (clang_equalCursors(fields[i], clang_getCursorReferenced(designator->cursor)))
+                return i;
     } else if (designator) {
         ir_node *index = lift_constant(lifter, designator);
         if (index) return index->value;
@@ -119,10 +127,13 @@ static int64_t designated(struct lifter *lifter, ast *item, CXCursor *fields) {
     refuse(lifter, "has a nested designator; use braces for each level");
 }
 
-static void fill_members(struct lifter *lifter, struct place place, struct items *items, bool braced) {
+static void fill_members(struct lifter *lifter, struct place place, struct items *items,
+                         bool braced) {
     bool is_record = place.type.kind == CXType_Record;
     CXCursor *fields = is_record ? type_fields(place.type) : NULL;
-    int64_t count = !is_record ? clang_getArraySize(place.type) : is_union(place.type) ? 1 : LENGTH(fields);
+    int64_t count = !is_record             ? clang_getArraySize(place.type)
+                    : is_union(place.type) ? 1
+                                           : LENGTH(fields);
     for (int64_t index = 0; items->next < items->end; index++) {
         struct items own = {0};
         if (is_designated(*items->next)) {
@@ -136,8 +147,11 @@ static void fill_members(struct lifter *lifter, struct place place, struct items
         }
         struct place member;
         if (is_record) {
-            if (clang_Cursor_isBitField(fields[index]) && !*ast_name(fields[index], lifter->unit->arena)) continue;
-            member = place_of_field(lifter, place.address, fields[index], clang_Cursor_getOffsetOfField(fields[index]));
+            if (clang_Cursor_isBitField(fields[index]) &&
+                !*ast_name(fields[index], lifter->unit->arena))
+                continue;
+            member = place_of_field(lifter, place.address, fields[index],
+                                    clang_Cursor_getOffsetOfField(fields[index]));
         } else {
             CXType element = type_element(place.type);
             member = place_at(ir_offset(place.address, index * type_size(element)), element);
@@ -172,13 +186,16 @@ void initialise(struct lifter *lifter, struct place place, ast *value) {
 /* The element that a `void *` argument pointed to before it was converted. */
 static CXType pointee(ast *argument) {
     CXType type = ast_strip(argument)->type;
-    return type.kind == CXType_Pointer || type_is_array(type) ? type_innermost(type_element(type)) : type;
+    return type.kind == CXType_Pointer || type_is_array(type) ? type_innermost(type_element(type))
+                                                              : type;
 }
 
 static bool is_multiple(const ir_node *size, int64_t unit) {
     if (size->op == IR_CONST) return size->value % unit == 0;
-    if (size->op == IR_CAST) return ir_is_integer(size->kid[0]->type) && is_multiple(size->kid[0], unit);
-    return unit == 1 || (size->op == IR_MUL && (is_multiple(size->kid[0], unit) || is_multiple(size->kid[1], unit)));
+    if (size->op == IR_CAST)
+        return ir_is_integer(size->kid[0]->type) && is_multiple(size->kid[0], unit);
+    return unit == 1 || (size->op == IR_MUL &&
+                         (is_multiple(size->kid[0], unit) || is_multiple(size->kid[1], unit)));
 }
 
 ir_node *lift_memory_call(struct lifter *lifter, ast *call, bool is_set) {
@@ -186,18 +203,22 @@ ir_node *lift_memory_call(struct lifter *lifter, ast *call, bool is_set) {
     ir_node *second = keep(lifter, lift_value(lifter, call->kids[2]));
     ir_node *size = ir_cast(IR_I64, lift_value(lifter, call->kids[3]));
     CXType element = pointee(call->kids[1]);
-    int64_t word = is_set ? word_size(element) : MIN(word_size(element), word_size(pointee(call->kids[2])));
+    int64_t word =
+        is_set ? word_size(element) : MIN(word_size(element), word_size(pointee(call->kids[2])));
     while (!is_multiple(size, word)) word /= 2;
     transfer.type = ir_integer_type((int)word, false);
     if (is_set) {
         ir_node *byte = ir_cast(IR_U64, ir_cast(IR_U8, second));
-        transfer.fill = ir_cast(transfer.type, ir_binary(IR_MUL, byte, ir_const(IR_U64, 0x0101010101010101)));
+        transfer.fill =
+            ir_cast(transfer.type, ir_binary(IR_MUL, byte, ir_const(IR_U64, 0x0101010101010101)));
     } else {
         transfer.from = second;
     }
     if (size->op == IR_CONST && size->value <= UNROLLED_BYTES)
-        for (int64_t i = 0; i < size->value / word; i++) move_element(lifter, ir_const(IR_I64, i), &transfer);
+        for (int64_t i = 0; i < size->value / word; i++)
+            move_element(lifter, ir_const(IR_I64, i), &transfer);
     else
-        emit_counted(lifter, ir_binary(IR_DIV, size, ir_const(IR_I64, word)), move_element, &transfer);
+        emit_counted(lifter, ir_binary(IR_DIV, size, ir_const(IR_I64, word)), move_element,
+                     &transfer);
     return transfer.to;
 }

@@ -123,6 +123,16 @@ void ast_references(ast *node, unsigned decl, ast ***found) {
     EACH (kid, node->kids) ast_references(*kid, decl, found);
 }
 
+ast *ast_declaration(ast *node, unsigned decl) {
+    if (node->kind == CXCursor_VarDecl && ast_offset(clang_getCursorLocation(node->cursor)) == decl)
+        return node;
+    EACH (kid, node->kids) {
+        ast *found = ast_holds(*kid, decl) ? ast_declaration(*kid, decl) : NULL;
+        if (found) return found;
+    }
+    return NULL;
+}
+
 ast *ast_statement_at(ast *node, unsigned offset) {
     if (node->begin == offset) return node;
     EACH (kid, node->kids)
@@ -146,6 +156,16 @@ unsigned ast_statement_end(const ast *node, const struct source *source) {
     }
 }
 
+bool same_text(const struct source *source, const ast *a, const ast *b) {
+    if (!a || !b) return false;
+    for (unsigned left = a->begin, right = b->begin;; left++, right++) {
+        left += (unsigned)strspn(source->plain + left, " \t\r\n");
+        right += (unsigned)strspn(source->plain + right, " \t\r\n");
+        if (left >= a->end || right >= b->end) return left >= a->end && right >= b->end;
+        if (source->plain[left] != source->plain[right]) return false;
+    }
+}
+
 ast *ast_initialiser(const ast *declaration) {
     bool none = clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration->cursor));
     return none || !declaration->kids ? NULL : arrlast(declaration->kids);
@@ -157,12 +177,16 @@ struct for_parts ast_for_parts(const ast *loop, const struct source *source) {
     struct for_parts parts = {.body = arrlast(loop->kids)};
     for (int i = 0; i + 1 < ast_count(loop); i++) {
         const char *start = source->plain + loop->kids[i]->begin;
-        *(start < first ? &parts.init : start < second ? &parts.condition : &parts.step) = loop->kids[i];
+        *(start < first    ? &parts.init
+          : start < second ? &parts.condition
+                           : &parts.step) = loop->kids[i];
     }
     return parts;
 }
 
 unsigned ast_use(const ast *reference) {
+    for (const ast *node = reference; clang_isExpression(node->kind); node = node->parent)
+        if (node->kind == CXCursor_UnaryExpr && !ast_has_effects(node)) return 0;
     bool whole = true;
     for (const ast *node = reference;; node = node->parent) {
         const ast *parent = node->parent;
@@ -171,8 +195,6 @@ unsigned ast_use(const ast *reference) {
             if (!ast_is_array(node)) return USE_READ;
             if (parent->parent->kind != CXCursor_ArraySubscriptExpr) return USE_ADDRESS;
             node = parent;
-        } else if (parent->kind == CXCursor_UnaryExpr) {
-            return 0;
         } else if (ast_is_binary(parent, CXBinaryOperator_Assign) && parent->kids[0] == node) {
             return whole ? USE_SET | USE_WRITE : USE_WRITE;
         } else if (parent->kind == CXCursor_CompoundAssignOperator || ast_is_step(parent)) {
@@ -230,9 +252,7 @@ CXType type_innermost(CXType type) {
     return type;
 }
 
-int64_t type_size(CXType type) {
-    return type.kind == CXType_Void ? 1 : clang_Type_getSizeOf(type);
-}
+int64_t type_size(CXType type) { return type.kind == CXType_Void ? 1 : clang_Type_getSizeOf(type); }
 
 static enum CXVisitorResult add_field(CXCursor field, CXClientData fields) {
     arrput(*(CXCursor **)fields, field);

@@ -30,7 +30,8 @@ static inline bool ast_holds(const ast *node, unsigned offset) {
     return node->begin <= offset && offset < node->end;
 }
 static inline bool ast_is_binary(const ast *node, enum CXBinaryOperatorKind op) {
-    return (node->kind == CXCursor_BinaryOperator || node->kind == CXCursor_CompoundAssignOperator) &&
+    return (node->kind == CXCursor_BinaryOperator ||
+            node->kind == CXCursor_CompoundAssignOperator) &&
            node->op == (int)op;
 }
 static inline bool ast_is_unary(const ast *node, enum CXUnaryOperatorKind op) {
@@ -53,10 +54,14 @@ bool ast_contains(const ast *node, enum CXCursorKind kind);
 bool ast_has_effects(const ast *node);
 /* Appends the references to a declaration, or with 0 to any variable, in source order. */
 void ast_references(ast *node, unsigned decl, ast ***found);
+/* The declaration of a variable within a tree, or NULL. */
+ast *ast_declaration(ast *node, unsigned decl);
 /* The outermost statement that starts at the offset, or NULL. */
 ast *ast_statement_at(ast *node, unsigned offset);
 /* Where a statement ends, after its semicolon. */
 unsigned ast_statement_end(const ast *node, const struct source *source);
+/* Whether two nodes, which may be NULL, are spelled alike but for spaces. */
+bool same_text(const struct source *source, const ast *a, const ast *b);
 /* A variable declaration's initialiser, or NULL. */
 ast *ast_initialiser(const ast *declaration);
 
@@ -88,7 +93,9 @@ CXType type_innermost(CXType type);
 int64_t type_size(CXType type);
 /* The members of a struct or union, as an stb_ds array. */
 CXCursor *type_fields(CXType type);
-static inline bool ast_is_array(const ast *node) { return !node->decayed && type_is_array(node->type); }
+static inline bool ast_is_array(const ast *node) {
+    return !node->decayed && type_is_array(node->type);
+}
 static inline enum ir_type ast_scalar(const ast *node) {
     return node->decayed ? IR_PTR : type_scalar(node->type);
 }

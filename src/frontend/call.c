@@ -5,7 +5,8 @@
 #include <math.h>
 
 ir_node *math(const char *name, ir_node *first, ir_node *second) {
-    return ir_new(IR_MATH, first->type, ir_math_find(name), second ? 2 : 1, (ir_node *[]){first, second});
+    return ir_new(IR_MATH, first->type, ir_math_find(name), second ? 2 : 1,
+                  (ir_node *[]){first, second});
 }
 
 static ir_node *real(enum ir_type type, double value) {
@@ -18,27 +19,33 @@ static ir_node *classify(const char *name, ir_node *x) {
     if (is_one_of(name, "isnan isnanf")) return ir_binary(IR_NE, x, x);
     if (is_one_of(name, "isfinite finite")) return finite;
     if (is_one_of(name, "isnormal"))
-        return ir_binary(IR_AND, finite, ir_binary(IR_GE, size, real(x->type, x->type == IR_F32 ? FLT_MIN : DBL_MIN)));
+        return ir_binary(
+            IR_AND, finite,
+            ir_binary(IR_GE, size, real(x->type, x->type == IR_F32 ? FLT_MIN : DBL_MIN)));
     if (is_one_of(name, "isinf_sign"))
-        return ir_binary(IR_SUB, ir_binary(IR_EQ, x, infinite), ir_binary(IR_EQ, x, real(x->type, -INFINITY)));
+        return ir_binary(IR_SUB, ir_binary(IR_EQ, x, infinite),
+                         ir_binary(IR_EQ, x, real(x->type, -INFINITY)));
     return NULL;
 }
 
 static ir_node *integer_function(const char *name, ir_node *x) {
     enum ir_type type = x->type;
     ir_node *zero = ir_const(type, 0), *negative = ir_binary(IR_SUB, zero, x);
-    if (is_one_of(name, "abs labs llabs imaxabs")) return ir_select(ir_binary(IR_LT, x, zero), negative, x);
+    if (is_one_of(name, "abs labs llabs imaxabs"))
+        return ir_select(ir_binary(IR_LT, x, zero), negative, x);
     if (is_one_of(name, "popcount popcountl popcountll")) return math("yoke_popcount", x, NULL);
     if (is_one_of(name, "clz clzl clzll")) return math("yoke_clz", x, NULL);
     if (is_one_of(name, "ctz ctzl ctzll"))
-        return math("yoke_popcount", ir_binary(IR_SUB, ir_binary(IR_AND, x, negative), ir_const(type, 1)), NULL);
+        return math("yoke_popcount",
+                    ir_binary(IR_SUB, ir_binary(IR_AND, x, negative), ir_const(type, 1)), NULL);
     return NULL;
 }
 
 /* libm's `name`, or `namef`, on arguments that the prototype has converted. */
 static ir_node *math_function(struct lifter *lifter, const char *name, ir_node **arguments) {
-    static const char *const same[][2] = {{"nearbyint", "rint"}, {"lrint", "rint"}, {"llrint", "rint"},
-                                          {"lround", "round"},   {"llround", "round"}, {"scalbn", "ldexp"}};
+    static const char *const same[][2] = {{"nearbyint", "rint"}, {"lrint", "rint"},
+                                          {"llrint", "rint"},    {"lround", "round"},
+                                          {"llround", "round"},  {"scalbn", "ldexp"}};
     enum ir_type type = arguments[0]->type;
     size_t length = strlen(name);
     if (type == IR_F32 && name[length - 1] != 'f') return NULL;
@@ -74,29 +81,31 @@ static ir_node *library_call(struct lifter *lifter, ast *call, const char *name)
         value = integer_function(name, keep(lifter, arguments[0]));
     else
         value = math_function(lifter, name, arguments);
-    if (!value && ir_is_float(arguments[0]->type)) value = classify(name, keep(lifter, arguments[0]));
+    if (!value && ir_is_float(arguments[0]->type))
+        value = classify(name, keep(lifter, arguments[0]));
     arrfree(arguments);
     return value ? convert(lifter, value, call->type) : NULL;
 }
 
-static ir_node *program_call(struct lifter *lifter, ast *call, CXCursor callee, const char *name) {
-    if (clang_getCanonicalType(clang_getCursorType(callee)).kind != CXType_FunctionProto && ast_count(call) > 1)
-        refuse(lifter, "calls `%s`, which has no prototype; declare its parameters", name);
+static ir_node *program_call(struct lifter *lifter, ast *call, const char *name) {
     bool has_result = call->type.kind != CXType_Void;
-    ir_node *node = ir_new(IR_CALL, IR_VOID, unit_function(lifter->unit, name), ast_count(call), NULL);
+    ir_node *node =
+        ir_new(IR_CALL, IR_VOID, unit_function(lifter->unit, name), ast_count(call), NULL);
     /* The order is the host compiler's, for the sake of arguments with side effects. */
     for (int i = 1; i < node->count; i++) {
         int at = lifter->unit->host_is_clang ? i : node->count - i;
         node->kid[at] = keep(lifter, lift_value(lifter, call->kids[at]));
     }
-    node->kid[0] = has_result ? new_object(lifter, size_of(lifter, call, 0), 0) : ir_const(IR_PTR, 0);
+    node->kid[0] =
+        has_result ? new_object(lifter, size_of(lifter, call, 0), 0) : ir_const(IR_PTR, 0);
     emit(lifter, node);
     return has_result ? read_place(lifter, place_at(node->kid[0], call->type)) : NULL;
 }
 
 ir_node *lift_call(struct lifter *lifter, ast *call) {
     CXCursor callee = clang_getCursorReferenced(ast_strip(call->kids[0])->cursor);
-    if (clang_getCursorKind(callee) != CXCursor_FunctionDecl || ast_strip(call->kids[0])->kind != CXCursor_DeclRefExpr)
+    if (clang_getCursorKind(callee) != CXCursor_FunctionDecl ||
+        ast_strip(call->kids[0])->kind != CXCursor_DeclRefExpr)
         refuse(lifter, "calls through a function pointer; call the function by name");
     if (call->type.kind == CXType_Void && lift_failure(lifter, &call, 1)) return NULL;
     struct unit *unit = lifter->unit;
@@ -111,9 +120,13 @@ ir_node *lift_call(struct lifter *lifter, ast *call) {
             return value;
         }
         if (!strncmp(name, "omp_", 4))
-            refuse(lifter, "calls `%s`, whose answer belongs to CPU threads; use a reduction or a variable of the loop's own", name);
+            refuse(lifter,
+                   "calls `%s`, whose answer belongs to CPU threads; use a reduction or a variable "
+                   "of the loop's own",
+                   name);
         if (!definition || clang_Cursor_isVariadic(callee))
-            refuse(lifter, "calls `%s`, which devices do not have; move the call out of the loop", name);
+            refuse(lifter, "calls `%s`, which devices do not have; move the call out of the loop",
+                   name);
     }
-    return program_call(lifter, call, callee, name);
+    return program_call(lifter, call, name);
 }

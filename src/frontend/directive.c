@@ -41,24 +41,59 @@ static unsigned construct_of(const char *word, bool first) {
         const char *word;
         unsigned construct;
     } words[] = {
-        {"parallel", OMP_PARALLEL}, {"for", OMP_FOR}, {"simd", OMP_SIMD}, {"target", OMP_TARGET},
-        {"teams", OMP_TEAMS}, {"distribute", OMP_DISTRIBUTE}, {"loop", OMP_LOOP},
-        {"atomic", OMP_ATOMIC}, {"critical", OMP_CRITICAL}, {"data", OMP_DATA},
-        {"threadprivate", OMP_THREADPRIVATE | OMP_STANDALONE}, {"sections", OMP_OTHER},
-        {"master", OMP_OTHER}, {"masked", OMP_OTHER}, {"taskloop", OMP_OTHER},
-        {"barrier", OMP_STANDALONE}, {"flush", OMP_STANDALONE}, {"taskwait", OMP_STANDALONE},
-        {"taskyield", OMP_STANDALONE}, {"declare", OMP_STANDALONE}, {"end", OMP_STANDALONE},
-        {"cancel", OMP_STANDALONE}, {"cancellation", OMP_STANDALONE}, {"enter", OMP_STANDALONE},
-        {"exit", OMP_STANDALONE}, {"update", OMP_STANDALONE}, {"depobj", OMP_STANDALONE},
+        {"parallel", OMP_PARALLEL},
+        {"for", OMP_FOR},
+        {"simd", OMP_SIMD},
+        {"target", OMP_TARGET},
+        {"teams", OMP_TEAMS},
+        {"distribute", OMP_DISTRIBUTE},
+        {"loop", OMP_LOOP},
+        {"atomic", OMP_ATOMIC},
+        {"critical", OMP_CRITICAL},
+        {"data", OMP_DATA},
+        {"threadprivate", OMP_THREADPRIVATE | OMP_STANDALONE},
+        {"sections", OMP_OTHER},
+        {"master", OMP_OTHER},
+        {"masked", OMP_OTHER},
+        {"taskloop", OMP_OTHER},
+        {"barrier", OMP_STANDALONE},
+        {"flush", OMP_STANDALONE},
+        {"taskwait", OMP_STANDALONE},
+        {"taskyield", OMP_STANDALONE},
+        {"declare", OMP_STANDALONE},
+        {"end", OMP_STANDALONE},
+        {"cancel", OMP_STANDALONE},
+        {"cancellation", OMP_STANDALONE},
+        {"enter", OMP_STANDALONE},
+        {"exit", OMP_STANDALONE},
+        {"update", OMP_STANDALONE},
+        {"depobj", OMP_STANDALONE},
     };
     for (int i = 0; i < COUNT_OF(words); i++)
         if (!strcmp(word, words[i].word)) return words[i].construct;
     return first ? OMP_OTHER : 0;
 }
 
+/* gcc spells a letter outside ASCII as \UXXXXXXXX, and libclang gives names in UTF-8. */
+static const char *with_plain_names(const char *text, struct arena *arena) {
+    char *plain = arena_alloc(arena, strlen(text) + 1), *to = plain;
+    while (*text) {
+        if (strncmp(text, "\\U", 2) != 0 || strspn(text + 2, "0123456789abcdefABCDEF") < 8) {
+            *to++ = *text++;
+            continue;
+        }
+        unsigned long letter = strtoul(trimmed(arena, text + 2, text + 10), NULL, 16);
+        int rest = 1 + (letter >= 0x800) + (letter >= 0x10000);
+        *to++ = (char)(0xff80 >> rest | letter >> 6 * rest);
+        while (rest--) *to++ = (char)(0x80 | (letter >> 6 * rest & 0x3f));
+        text += 10;
+    }
+    return plain;
+}
+
 void directive_parse(struct directive *directive, const char *text, struct arena *arena) {
     bool naming = true;
-    for (const char *at = text; *(at += strspn(at, " \t\r,"));) {
+    for (const char *at = with_plain_names(text, arena); *(at += strspn(at, " \t\r,"));) {
         const char *start = at;
         while (is_name_char(*at)) at++;
         at += at == start;

@@ -9,7 +9,8 @@ static ast *enclosing(const struct site *site, ast *node, unsigned words) {
     for (; node && node != site->scope->parent; node = node->parent) {
         int index = source_directive_from(source, node->begin) - 1;
         if (index >= 0 && source->directives[index].statement == node->begin &&
-            source->directives[index].construct & words && (!node->parent || node->parent->begin != node->begin))
+            source->directives[index].construct & words &&
+            (!node->parent || node->parent->begin != node->begin))
             return node;
     }
     return NULL;
@@ -47,7 +48,8 @@ static bool follow(struct flow *flow, ast *node, bool left) {
     if (node->kind == CXCursor_ForStmt) {
         struct for_parts parts = ast_for_parts(node, &flow->site->unit->source);
         /* A worksharing loop's own variable is a copy, so setting it proves nothing afterwards. */
-        bool before = left, shares = enclosing(flow->site, node, OMP_FOR | OMP_LOOP | OMP_SIMD) == node;
+        bool before = left,
+             shares = enclosing(flow->site, node, OMP_FOR | OMP_LOOP | OMP_SIMD) == node;
         left = follow(flow, parts.init, left) || holds_site;
         follow(flow, parts.condition, left);
         follow(flow, parts.body, left);
@@ -55,13 +57,15 @@ static bool follow(struct flow *flow, ast *node, bool left) {
         return left || (shares && before);
     }
     bool sets = node->kind == CXCursor_VarDecl && node->decl == flow->decl;
-    if (ast_is_binary(node, CXBinaryOperator_Assign) && ast_strip(kid[0])->kind == CXCursor_DeclRefExpr)
+    if (ast_is_binary(node, CXBinaryOperator_Assign) &&
+        ast_strip(kid[0])->kind == CXCursor_DeclRefExpr)
         sets = ast_strip(kid[0])->decl == flow->decl;
     if (node->kind == CXCursor_DeclRefExpr && node->decl == flow->decl)
         flow->seen |= left && ast_use(node) & (USE_READ | USE_ADDRESS);
     bool repeats = node->kind == CXCursor_WhileStmt || node->kind == CXCursor_DoStmt;
     left |= holds_site && repeats;
-    if (node->kind == CXCursor_SwitchStmt) flow->seen |= (left || holds_site) && ast_uses(node, flow->decl);
+    if (node->kind == CXCursor_SwitchStmt)
+        flow->seen |= (left || holds_site) && ast_uses(node, flow->decl);
     EACH (at, kid) follow(flow, *at, left);
     return (left || holds_site) && !(sets && !flow->jumps);
 }
@@ -86,6 +90,48 @@ static bool is_scratch(const struct site *site, ast **others) {
     return !others || !directive_clause(site->own, "schedule");
 }
 
+static bool calls(const struct site *site, ast *node, const char *name) {
+    return node->kind == CXCursor_CallExpr &&
+           !strcmp(ast_name(node->cursor, site->unit->arena), name);
+}
+
+/* Whether the value is `malloc(size)`, with a size that is the same in every thread. */
+static bool is_even_malloc(const struct site *site, ast *value) {
+    for (value = ast_strip(value); value->kind == CXCursor_CStyleCastExpr;)
+        value = ast_strip(arrlast(value->kids));
+    if (!calls(site, value, "malloc") || ast_has_effects(value->kids[1])) return false;
+    ast **references = NULL;
+    ast_references(value, 0, &references);
+    bool even = true;
+    EACH (at, references) even &= !ast_use(*at) || !site_thread_owns(site, *at);
+    arrfree(references);
+    return even;
+}
+
+bool is_scratch_buffer(const struct site *site, ast *reference) {
+    if (!site->region || ast_scalar(reference) != IR_PTR ||
+        ast_uses(site->loop, reference->decl) != USE_READ)
+        return false;
+    ast *declaration = ast_declaration(site->scope, reference->decl),
+        **others = other_references(site, reference->decl);
+    ast *first = declaration ? ast_initialiser(declaration) : NULL;
+    bool plain = !first || is_even_malloc(site, first), allocated = first;
+    EACH (at, others) {
+        ast *user = ast_user(*at);
+        bool assigns = ast_use(*at) & USE_SET, tests = user->kind == CXCursor_IfStmt ||
+                                                       ast_is_unary(user, CXUnaryOperator_LNot) ||
+                                                       ast_is_binary(user, CXBinaryOperator_EQ) ||
+                                                       ast_is_binary(user, CXBinaryOperator_NE);
+        allocated |= assigns;
+        plain &= assigns ? is_even_malloc(site, user->kids[1])
+                         : tests || !ast_use(*at) || calls(site, user, "free");
+    }
+    arrfree(others);
+    return plain && allocated &&
+           (declaration || directive_lists(site->region, "private",
+                                           ast_name(reference->cursor, site->unit->arena)));
+}
+
 bool is_left_unread(const struct site *site, ast *reference) {
     ast **others = other_references(site, reference->decl);
     struct flow flow = {site, reference->decl, ast_contains(site->scope, CXCursor_GotoStmt), false};
@@ -103,7 +149,8 @@ bool is_set_outside(const struct site *site, ast *reference) {
     CXCursor declaration = clang_getCursorReferenced(reference->cursor);
     const char *name = ast_name(declaration, site->unit->arena);
     bool set = ast_holds(site->scope, reference->decl)
-                   ? declaration.kind == CXCursor_ParmDecl || !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration))
+                   ? declaration.kind == CXCursor_ParmDecl ||
+                         !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration))
                    : !directive_lists(site->region, "private", name);
     ast **others = other_references(site, reference->decl);
     EACH (at, others) set |= ast_use(*at) != USE_READ && !enclosing(site, *at, OMP_FOR | OMP_LOOP);
@@ -116,15 +163,31 @@ static bool is_extremum_call(const struct site *site, const ast *node) {
            is_one_of(ast_name(node->cursor, site->unit->arena), "fmin fminf fmax fmaxf");
 }
 
+/* For an operand of fmax, or of the test in `if (part > total) total = part` and its relatives. */
+static bool picks(const struct site *site, const ast *operand, bool larger) {
+    ast *user = ast_user(operand);
+    if (is_extremum_call(site, user))
+        return larger == (ast_name(user->cursor, site->unit->arena)[2] == 'a');
+    enum ir_op op = user->kind == CXCursor_BinaryOperator ? binary_op(user->op) : IR_CONST;
+    if (op < IR_LT)
+        return op == IR_EQ || user->kind == CXCursor_ConditionalOperator ||
+               ast_is_binary(user, CXBinaryOperator_Assign);
+    bool holds_if_larger = (op >= IR_GT) == ast_holds(user->kids[0], operand->begin);
+    ast *choice = ast_user(user);
+    bool taken_if_true = choice->kind != CXCursor_ConditionalOperator ||
+                         same_text(&site->unit->source, ast_strip(choice->kids[1]), operand);
+    return larger == (holds_if_larger == taken_if_true);
+}
+
 /* Whether this operand of `user` flows into a combination of the given kind, and nowhere else. */
 static bool combines(const struct site *site, const ast *operand, enum ir_combiner combiner) {
     const ast *user = ast_user(operand);
-    bool is_operator = user->kind == CXCursor_BinaryOperator || user->kind == CXCursor_CompoundAssignOperator;
-    if (combiner == IR_MIN || combiner == IR_MAX)
-        return is_extremum_call(site, user) || user->kind == CXCursor_ConditionalOperator ||
-               ast_is_binary(user, CXBinaryOperator_Assign) || (is_operator && binary_op(user->op) >= IR_LT);
+    bool is_operator =
+        user->kind == CXCursor_BinaryOperator || user->kind == CXCursor_CompoundAssignOperator;
+    if (combiner == IR_MIN || combiner == IR_MAX) return picks(site, operand, combiner == IR_MAX);
     if (combiner == IR_ALL || combiner == IR_ANY)
-        return ast_is_binary(user, combiner == IR_ALL ? CXBinaryOperator_LAnd : CXBinaryOperator_LOr);
+        return ast_is_binary(user,
+                             combiner == IR_ALL ? CXBinaryOperator_LAnd : CXBinaryOperator_LOr);
     if (!is_operator || binary_op(user->op) != ir_combiner_op(combiner)) return false;
     /* The total must be of the same kind: an integer total would round each thread's part. */
     const ast *update = user->kind == CXCursor_CompoundAssignOperator ? user : ast_user(user);
@@ -137,6 +200,16 @@ static bool has_other_calls(const struct site *site, const ast *node) {
     return node->kind == CXCursor_CallExpr && !is_extremum_call(site, node);
 }
 
+static bool is_set_by_a_loop(const struct site *site, unsigned decl) {
+    ast **references = NULL;
+    ast_references(site->scope, decl, &references);
+    bool set = false;
+    EACH (at, references)
+        set |= ast_use(*at) & USE_WRITE && enclosing(site, *at, OMP_FOR | OMP_LOOP);
+    arrfree(references);
+    return set;
+}
+
 /* A merge must not tell threads apart, by calls or by other variables that they own. */
 static bool is_plain_merge(const struct site *site, ast *merge) {
     ast **references = NULL;
@@ -144,10 +217,11 @@ static bool is_plain_merge(const struct site *site, ast *merge) {
     bool plain = !has_other_calls(site, merge);
     EACH (at, references) {
         unsigned decl = (*at)->decl;
-        bool own = site->region && (ast_holds(site->scope, decl) ||
-                                    directive_lists(site->region, "private", ast_name((*at)->cursor, site->unit->arena)));
-        bool counter = ast_uses(merge->parent->kind == CXCursor_ForStmt ? merge->parent : merge, decl) & USE_WRITE;
-        plain &= !own || counter || ast_uses(site->loop, decl) & USE_WRITE;
+        bool counter =
+            ast_uses(merge->parent->kind == CXCursor_ForStmt ? merge->parent : merge, decl) &
+            USE_WRITE;
+        plain &= !site->region || !site_thread_owns(site, *at) || counter ||
+                 is_set_by_a_loop(site, decl);
     }
     arrfree(references);
     return plain;
@@ -157,13 +231,16 @@ static bool is_plain_merge(const struct site *site, ast *merge) {
 static bool only_updates(ast *reference) {
     for (ast *node = reference; clang_isExpression(node->kind); node = node->parent)
         if (ast_is_assignment(node))
-            return ast_strip(node->kids[0])->decl == reference->decl && !clang_isExpression(node->parent->kind);
+            return ast_strip(node->kids[0])->decl == reference->decl &&
+                   !clang_isExpression(node->parent->kind);
     return false;
 }
 
-bool is_only_merged(const struct site *site, ast *reference, enum ir_combiner combiner) {
+bool is_only_merged(const struct site *site, ast *reference, int how) {
     ast **others = other_references(site, reference->decl);
-    bool merged = true, reduced = site->region && directive_lists(site->region, "reduction", ast_name(reference->cursor, site->unit->arena));
+    bool merged = true,
+         reduced = site->region && directive_lists(site->region, "reduction",
+                                                   ast_name(reference->cursor, site->unit->arena));
     EACH (at, others) {
         ast *operand = *at, *merge = enclosing(site, *at, OMP_CRITICAL | OMP_ATOMIC);
         unsigned use = ast_use(*at);
@@ -171,10 +248,24 @@ bool is_only_merged(const struct site *site, ast *reference, enum ir_combiner co
         if (reduced)
             merged &= only_updates(*at) || enclosing(site, *at, OMP_FOR | OMP_LOOP);
         else if (use == USE_READ)
-            merged &= merge && combines(site, operand, combiner) && is_plain_merge(site, merge);
+            merged &= merge && (how == WITH_ITS_KEY || combines(site, operand, how)) &&
+                      is_plain_merge(site, merge);
         else
             merged &= !(use & (USE_READ | USE_ADDRESS)) && (*at)->begin < site->loop->begin;
     }
     arrfree(others);
     return merged;
+}
+
+bool is_set_under_critical(const struct site *site, ast *reference) {
+    ast **references = NULL;
+    ast_references(site->loop, reference->decl, &references);
+    bool guarded = (ast_uses(site->loop, reference->decl) & (USE_WRITE | USE_ADDRESS)) == USE_WRITE;
+    EACH (at, references) {
+        const ast *critical = enclosing(site, *at, OMP_CRITICAL);
+        guarded &=
+            !(ast_use(*at) & USE_WRITE) || (critical && ast_holds(site->loop, critical->begin));
+    }
+    arrfree(references);
+    return guarded;
 }

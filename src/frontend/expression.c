@@ -6,7 +6,8 @@ static bool is_complex(const ast *node) { return node->type.kind == CXType_Compl
 static enum ir_type scalar_type(struct lifter *lifter, CXType type) {
     enum ir_type scalar = type_is_array(type) ? IR_PTR : type_scalar(type);
     if (!scalar)
-        refuse(lifter, "uses the type `%s`, which devices lack; use float, double or a plain integer",
+        refuse(lifter,
+               "uses the type `%s`, which devices lack; use float, double or a plain integer",
                clang_getCString(clang_getTypeSpelling(type)));
     return scalar;
 }
@@ -19,7 +20,8 @@ ir_node *lift_as(struct lifter *lifter, ast *node, CXType type) {
     if (type.kind == CXType_Record) return lift_value(lifter, node);
     if (type.kind == CXType_Complex) return join_parts(lifter, lift_parts(lifter, node), type);
     if (type.kind == CXType_Bool) return convert(lifter, lift_condition(lifter, node), type);
-    return convert(lifter, is_complex(node) ? lift_parts(lifter, node).re : lift_value(lifter, node), type);
+    return convert(lifter,
+                   is_complex(node) ? lift_parts(lifter, node).re : lift_value(lifter, node), type);
 }
 
 ir_node *lift_condition(struct lifter *lifter, ast *node) {
@@ -29,9 +31,10 @@ ir_node *lift_condition(struct lifter *lifter, ast *node) {
 }
 
 ir_node *lift_constant(struct lifter *lifter, ast *node) {
-    CXEvalResult result = ast_has_effects(node) && node->kind != CXCursor_UnaryExpr && node->kind != CXCursor_CallExpr
-                              ? NULL
-                              : clang_Cursor_Evaluate(node->cursor);
+    CXEvalResult result =
+        ast_has_effects(node) && node->kind != CXCursor_UnaryExpr && node->kind != CXCursor_CallExpr
+            ? NULL
+            : clang_Cursor_Evaluate(node->cursor);
     if (!result) return NULL;
     enum ir_type type = scalar_type(lifter, node->type);
     ir_node *value = NULL;
@@ -45,19 +48,19 @@ ir_node *lift_constant(struct lifter *lifter, ast *node) {
 
 enum ir_op binary_op(int clang_op) {
     static const enum ir_op ops[] = {
-        [CXBinaryOperator_Mul] = IR_MUL, [CXBinaryOperator_MulAssign] = IR_MUL,
-        [CXBinaryOperator_Div] = IR_DIV, [CXBinaryOperator_DivAssign] = IR_DIV,
-        [CXBinaryOperator_Rem] = IR_REM, [CXBinaryOperator_RemAssign] = IR_REM,
-        [CXBinaryOperator_Add] = IR_ADD, [CXBinaryOperator_AddAssign] = IR_ADD,
-        [CXBinaryOperator_Sub] = IR_SUB, [CXBinaryOperator_SubAssign] = IR_SUB,
-        [CXBinaryOperator_Shl] = IR_SHL, [CXBinaryOperator_ShlAssign] = IR_SHL,
-        [CXBinaryOperator_Shr] = IR_SHR, [CXBinaryOperator_ShrAssign] = IR_SHR,
-        [CXBinaryOperator_And] = IR_AND, [CXBinaryOperator_AndAssign] = IR_AND,
-        [CXBinaryOperator_Xor] = IR_XOR, [CXBinaryOperator_XorAssign] = IR_XOR,
-        [CXBinaryOperator_Or] = IR_OR, [CXBinaryOperator_OrAssign] = IR_OR,
-        [CXBinaryOperator_LT] = IR_LT, [CXBinaryOperator_GT] = IR_GT,
-        [CXBinaryOperator_LE] = IR_LE, [CXBinaryOperator_GE] = IR_GE,
-        [CXBinaryOperator_EQ] = IR_EQ, [CXBinaryOperator_NE] = IR_NE,
+        [CXBinaryOperator_Mul] = IR_MUL,    [CXBinaryOperator_MulAssign] = IR_MUL,
+        [CXBinaryOperator_Div] = IR_DIV,    [CXBinaryOperator_DivAssign] = IR_DIV,
+        [CXBinaryOperator_Rem] = IR_REM,    [CXBinaryOperator_RemAssign] = IR_REM,
+        [CXBinaryOperator_Add] = IR_ADD,    [CXBinaryOperator_AddAssign] = IR_ADD,
+        [CXBinaryOperator_Sub] = IR_SUB,    [CXBinaryOperator_SubAssign] = IR_SUB,
+        [CXBinaryOperator_Shl] = IR_SHL,    [CXBinaryOperator_ShlAssign] = IR_SHL,
+        [CXBinaryOperator_Shr] = IR_SHR,    [CXBinaryOperator_ShrAssign] = IR_SHR,
+        [CXBinaryOperator_And] = IR_AND,    [CXBinaryOperator_AndAssign] = IR_AND,
+        [CXBinaryOperator_Xor] = IR_XOR,    [CXBinaryOperator_XorAssign] = IR_XOR,
+        [CXBinaryOperator_Or] = IR_OR,      [CXBinaryOperator_OrAssign] = IR_OR,
+        [CXBinaryOperator_LT] = IR_LT,      [CXBinaryOperator_GT] = IR_GT,
+        [CXBinaryOperator_LE] = IR_LE,      [CXBinaryOperator_GE] = IR_GE,
+        [CXBinaryOperator_EQ] = IR_EQ,      [CXBinaryOperator_NE] = IR_NE,
         [CXBinaryOperator_Comma] = IR_CONST};
     return ops[clang_op];
 }
@@ -65,10 +68,12 @@ enum ir_op binary_op(int clang_op) {
 static ir_node *negated(ir_node *value) {
     if (!ir_is_float(value->type)) return ir_binary(IR_SUB, ir_const(value->type, 0), value);
     if (value->op != IR_CONST) return IR(IR_NEG, value->type, 0, value);
-    return ir_leaf(IR_CONST, value->type, ir_float_bits(value->type, -ir_float_value(value->type, value->value)));
+    return ir_leaf(IR_CONST, value->type,
+                   ir_float_bits(value->type, -ir_float_value(value->type, value->value)));
 }
 
-static ir_node *moved(struct lifter *lifter, enum ir_op op, ast *pointer, ir_node *address, ir_node *by) {
+static ir_node *moved(struct lifter *lifter, enum ir_op op, ast *pointer, ir_node *address,
+                      ir_node *by) {
     by = ir_cast(IR_I64, by);
     return advance(lifter, pointer, address, op == IR_SUB ? negated(by) : by);
 }
@@ -92,7 +97,8 @@ static ir_node *assign_complex(struct lifter *lifter, ast *node, struct place pl
     struct parts left = parts_at(lifter, place.address, place.type);
     if (left.re->type != right.re->type && left.re->type == IR_F32)
         left = (struct parts){ir_cast(IR_F64, left.re), ir_cast(IR_F64, left.im)};
-    right = (struct parts){ir_cast(left.re->type, right.re), right.im ? ir_cast(left.re->type, right.im) : NULL};
+    right = (struct parts){ir_cast(left.re->type, right.re),
+                           right.im ? ir_cast(left.re->type, right.im) : NULL};
     struct parts result = complex_binary(lifter, binary_op(node->op), left, right);
     write_place(lifter, place, join_parts(lifter, result, place.type));
     return place.address;
@@ -104,19 +110,29 @@ static ir_node *assign(struct lifter *lifter, ast *node, bool wanted) {
     struct place place = lift_place(lifter, target);
     bool plain = ast_is_binary(node, CXBinaryOperator_Assign), step = ast_is_step(node);
     bool post = step && node->op <= CXUnaryOperator_PostDec;
-    if ((!plain || !place.scalar || ast_has_effects(node->kids[1])) && base_of(place.address)->op != IR_OBJECT)
+    if ((!plain || !place.scalar || ast_has_effects(node->kids[1])) &&
+        base_of(place.address)->op != IR_OBJECT)
         place.address = keep(lifter, place.address);
     if (!plain && !step && is_complex(target)) return assign_complex(lifter, node, place);
     if (!plain && (!place.scalar || (!step && is_complex(node->kids[1]))))
         refuse(lifter, "updates a value of a type that devices lack");
 
+    if (wanted && post && place.width && !ir_is_signed(place.scalar))
+        refuse(lifter, "uses the value of a bit-field's `++` or `--`, whose type compilers "
+                       "disagree on; make it a statement");
+
     ir_node *old = NULL, *value = NULL;
     if (plain) {
         value = lift_as(lifter, node->kids[1], place.type);
     } else {
-        enum ir_op op = !step ? binary_op(node->op) : node->op % 2 == CXUnaryOperator_PostInc % 2 ? IR_ADD : IR_SUB;
-        ir_node *right = step ? ir_const(ir_size(place.scalar) < 4 || place.scalar == IR_PTR ? IR_I32 : place.scalar, 1)
-                              : lift_value(lifter, node->kids[1]);
+        enum ir_op op = !step                                         ? binary_op(node->op)
+                        : node->op % 2 == CXUnaryOperator_PostInc % 2 ? IR_ADD
+                                                                      : IR_SUB;
+        ir_node *right =
+            step ? ir_const(ir_size(place.scalar) < 4 || place.scalar == IR_PTR ? IR_I32
+                                                                                : place.scalar,
+                            1)
+                 : lift_value(lifter, node->kids[1]);
         if (place.atomic) right = keep(lifter, right);
         old = read_place(lifter, place);
         if (wanted && post) old = keep(lifter, old);
@@ -130,7 +146,8 @@ static ir_node *assign(struct lifter *lifter, ast *node, bool wanted) {
 }
 
 /* Joins two sides, each with the statements that compute it. The values may be NULL. */
-static ir_node *choose(struct lifter *lifter, ir_node *condition, ir_node *sides[2], ir_node *values[2]) {
+static ir_node *choose(struct lifter *lifter, ir_node *condition, ir_node *sides[2],
+                       ir_node *values[2]) {
     if (values[0] && ir_is_empty(sides[0]) && ir_is_empty(sides[1]))
         return ir_select(condition, values[0], values[1]);
     int id = new_id(lifter);
@@ -175,7 +192,8 @@ static ir_node *binary(struct lifter *lifter, ast *node) {
         lift_effects(lifter, first);
         return lift_value(lifter, second);
     }
-    if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr) return logical(lifter, node);
+    if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr)
+        return logical(lifter, node);
     enum ir_op op = binary_op(node->op);
     if (is_complex(first) || is_complex(second)) {
         struct parts left = lift_parts(lifter, first), right = lift_parts(lifter, second);
@@ -188,7 +206,8 @@ static ir_node *binary(struct lifter *lifter, ast *node) {
         return ir_binary(IR_DIV, bytes, size_of(lifter, first, 1));
     }
     if (left->type == IR_PTR) return moved(lifter, op, first, left, right);
-    return right->type == IR_PTR ? moved(lifter, op, second, right, left) : ir_binary(op, left, right);
+    return right->type == IR_PTR ? moved(lifter, op, second, right, left)
+                                 : ir_binary(op, left, right);
 }
 
 static ir_node *unary(struct lifter *lifter, ast *node) {

@@ -16,7 +16,8 @@ static bool ends_program(struct unit *unit, CXCursor callee, int depth) {
     const char *name = ast_name(callee, unit->arena);
     struct definition *definition = unit_definition(unit, name);
     if (!definition)
-        return unit_is_system(unit, callee) && is_one_of(name, "exit _exit _Exit quick_exit abort __assert_fail");
+        return unit_is_system(unit, callee) &&
+               is_one_of(name, "exit _exit _Exit quick_exit abort __assert_fail");
     if (!unit_tree(unit, definition)) return false;
     ast *body = arrlast(definition->tree->kids);
     return body->kids && !ast_contains(body, CXCursor_ReturnStmt) &&
@@ -24,7 +25,9 @@ static bool ends_program(struct unit *unit, CXCursor callee, int depth) {
 }
 
 static bool only_prints(struct unit *unit, CXCursor callee) {
-    return !clang_Cursor_isNull(callee) && is_one_of(ast_name(callee, unit->arena), "printf fprintf puts fputs putchar fputc fflush MPI_Abort");
+    return !clang_Cursor_isNull(callee) &&
+           is_one_of(ast_name(callee, unit->arena),
+                     "printf fprintf puts fputs putchar fputc fflush MPI_Abort");
 }
 
 /* Text for an argument that the host can work out alone, or NULL. */
@@ -38,12 +41,22 @@ static const char *host_argument(struct unit *unit, ast *argument) {
 }
 
 static const char *device_argument(struct lifter *lifter, ast *argument, ir_node ***values) {
-    static const char *const forms[IR_TYPE_COUNT] = {
-        NULL, "(int)__yoke_v[%d].i", "(int)__yoke_v[%d].i", "(int)__yoke_v[%d].i", "(int)__yoke_v[%d].i", "(int)__yoke_v[%d].i",
-        "(unsigned)__yoke_v[%d].i", "__yoke_v[%d].i", "(unsigned long)__yoke_v[%d].i", "__yoke_v[%d].f", "__yoke_v[%d].d", "(void *)__yoke_v[%d].p"};
+    static const char *const forms[IR_TYPE_COUNT] = {NULL,
+                                                     "(int)__yoke_v[%d].i",
+                                                     "(int)__yoke_v[%d].i",
+                                                     "(int)__yoke_v[%d].i",
+                                                     "(int)__yoke_v[%d].i",
+                                                     "(int)__yoke_v[%d].i",
+                                                     "(unsigned)__yoke_v[%d].i",
+                                                     "__yoke_v[%d].i",
+                                                     "(unsigned long)__yoke_v[%d].i",
+                                                     "__yoke_v[%d].f",
+                                                     "__yoke_v[%d].d",
+                                                     "(void *)__yoke_v[%d].p"};
     int index = LENGTH(*values) - 1;
     if (!ast_scalar(argument) || index == IR_MAX_FAIL_ARGUMENTS)
-        refuse(lifter, "passes a struct, or over %d values, on an error path", IR_MAX_FAIL_ARGUMENTS);
+        refuse(lifter, "passes a struct, or over %d values, on an error path",
+               IR_MAX_FAIL_ARGUMENTS);
     ir_node *value = keep(lifter, lift_value(lifter, argument));
     arrput(*values, value);
     return FORMAT(lifter->unit, forms[value->type], index);
@@ -70,7 +83,8 @@ int lift_failure(struct lifter *lifter, ast *const *statements, int count) {
         text = FORMAT(unit, "%s);", text);
     }
     if (hmgeti(unit->symbol_index, statements[0]->begin) < 0) {
-        int symbol = unit_add_symbol(unit, FORMAT(unit, "(void *)%s", name), FORMAT(unit, "%s }", text), 0);
+        int symbol =
+            unit_add_symbol(unit, FORMAT(unit, "(void *)%s", name), FORMAT(unit, "%s }", text), 0);
         hmput(unit->symbol_index, statements[0]->begin, symbol);
     }
     values[0] = ir_leaf(IR_SYMBOL, IR_PTR, hmget(unit->symbol_index, statements[0]->begin));

@@ -12,7 +12,8 @@ void refuse(struct lifter *lifter, const char *format, ...) {
     struct unit *unit = lifter->unit;
     lifter->function.body = NULL;
     lifter->function.refusal =
-        lifter->at ? FORMAT(unit, "line %d %s", source_locate(&unit->source, lifter->at->begin).line, cause)
+        lifter->at ? FORMAT(unit, "line %d %s",
+                            source_locate(&unit->source, lifter->at->begin).line, cause)
                    : FORMAT(unit, "%s", cause);
     longjmp(lifter->refused, 1);
 }
@@ -99,9 +100,11 @@ ir_node *size_of(struct lifter *lifter, ast *node, int level) {
 /* A declaration's children are its array lengths, innermost first, and then its initialiser. */
 static ir_node *lift_sizes(struct lifter *lifter, ast *declaration, CXType type, int level,
                            int *used, struct variable *variable) {
-    if (type.kind != CXType_Pointer && !type_is_array(type)) return ir_const(IR_I64, type_size(type));
+    if (type.kind != CXType_Pointer && !type_is_array(type))
+        return ir_const(IR_I64, type_size(type));
     if (level >= MAX_TYPE_LEVELS) refuse(lifter, "has an array with too many dimensions");
-    ir_node *element = lift_sizes(lifter, declaration, type_element(type), level + 1, used, variable);
+    ir_node *element =
+        lift_sizes(lifter, declaration, type_element(type), level + 1, used, variable);
     if (type.kind == CXType_Pointer || type.kind == CXType_IncompleteArray)
         return ir_const(IR_I64, sizeof(void *));
     if (*used >= ast_count(declaration) - (ast_initialiser(declaration) != NULL))
@@ -123,7 +126,8 @@ static ir_node *declare(struct lifter *lifter, ast *declaration) {
                         ? lift_sizes(lifter, declaration, declaration->type, 0, &used, &variable)
                         : ir_const(IR_I64, type_size(declaration->type));
     if (declaration->decayed) size = ir_const(IR_I64, sizeof(void *));
-    if (size->op == IR_CONST && size->value < 0) refuse(lifter, "declares an object of no known size");
+    if (size->op == IR_CONST && size->value < 0)
+        refuse(lifter, "declares an object of no known size");
     variable.address = new_object(lifter, size, 0);
     hmput(lifter->variables, declaration->decl, variable);
     return variable.address;
@@ -140,7 +144,9 @@ ir_node *privatise(struct lifter *lifter, ast *reference, unsigned flags) {
 void lift_declaration(struct lifter *lifter, ast *declaration) {
     if (clang_Cursor_hasVarDeclGlobalStorage(declaration->cursor)) return;
     if (clang_Cursor_hasAttrs(declaration->cursor) &&
-        strstr(source_slice(&lifter->unit->source, declaration->parent->begin, declaration->parent->end), "cleanup"))
+        strstr(source_slice(&lifter->unit->source, declaration->parent->begin,
+                            declaration->parent->end),
+               "cleanup"))
         refuse(lifter, "has a cleanup attribute");
     ir_node *address = declare(lifter, declaration);
     ast *value = ast_initialiser(declaration);
@@ -169,8 +175,9 @@ static void lift_function(struct lifter *lifter, ast *tree) {
         if ((*kid)->kind != CXCursor_ParmDecl) continue;
         struct place place = place_at(declare(lifter, *kid), (*kid)->type);
         place.scalar = ast_scalar(*kid);
-        write_place(lifter, place,
-                    ir_leaf(IR_INPUT, place.scalar ? place.scalar : IR_PTR, lifter->function.inputs++));
+        write_place(
+            lifter, place,
+            ir_leaf(IR_INPUT, place.scalar ? place.scalar : IR_PTR, lifter->function.inputs++));
     }
     lift_statement(lifter, arrlast(tree->kids));
     check_directives(lifter, tree->begin, tree->end);
@@ -185,8 +192,10 @@ static void lift_named(struct unit *unit, int index) {
     lifter->function = unit->ir.functions[index];
     if (!setjmp(lifter->refused)) {
         if (!unit_tree(unit, definition)) refuse(lifter, "%s", definition->damage);
-        const char *head = source_slice(&unit->source, definition->begin, arrlast(definition->tree->kids)->begin);
-        if (clang_Cursor_hasAttrs(definition->cursor) && (strstr(head, "weak") || strstr(head, "optimize")))
+        const char *head =
+            source_slice(&unit->source, definition->begin, arrlast(definition->tree->kids)->begin);
+        if (clang_Cursor_hasAttrs(definition->cursor) &&
+            (strstr(head, "weak") || strstr(head, "optimize")))
             refuse(lifter, "its attributes let its code differ from its source");
         lift_function(lifter, definition->tree);
     }
@@ -194,5 +203,6 @@ static void lift_named(struct unit *unit, int index) {
 }
 
 void lift_pending(struct unit *unit) {
-    for (; unit->lifted < LENGTH(unit->ir.functions); unit->lifted++) lift_named(unit, unit->lifted);
+    for (; unit->lifted < LENGTH(unit->ir.functions); unit->lifted++)
+        lift_named(unit, unit->lifted);
 }

@@ -19,8 +19,14 @@ struct lifter {
     struct unit *unit;
     struct ir_function function;
     ir_node **statements; /* of the innermost open sequence */
-    struct { unsigned key; struct variable value; } *variables;
-    struct { unsigned key; int value; } *labels; /* that a goto may still jump forward to */
+    struct {
+        unsigned key;
+        struct variable value;
+    } *variables;
+    struct {
+        unsigned key;
+        int value;
+    } *labels; /* that a goto may still jump forward to */
     int break_to, continue_to, return_to;
     ir_node *result; /* where a function's value goes */
     CXType result_type;

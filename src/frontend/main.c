@@ -29,31 +29,41 @@ static long macro_number(struct unit *unit, const char *name) {
 
 /* Why no loop of this file can move, or NULL. */
 static const char *unsupported(struct unit *unit, char **flags) {
-    static const char *const changes_meaning[] = {"-fsingle-precision-constant", "-ftrapv", "-fsso-struct", "-mms-bitfields",
-                                                  "-funsigned-bitfields", "-fexec-charset", "-fpack-struct", "-mlong-double"};
-    if (!macro_number(unit, "__x86_64__") || !macro_number(unit, "__LP64__")) return "the target is not x86-64";
-    if (macro_number(unit, "__FLT_EVAL_METHOD__") % 16) return "the host computes in extended precision";
-    if (strstr(unit->source.text, "scalar_storage_order")) return "scalar_storage_order changes how structs are stored";
+    static const char *const changes_meaning[] = {
+        "-fsingle-precision-constant", "-ftrapv",        "-fsso-struct",  "-mms-bitfields",
+        "-funsigned-bitfields",        "-fexec-charset", "-fpack-struct", "-mlong-double"};
+    if (!macro_number(unit, "__x86_64__") || !macro_number(unit, "__LP64__"))
+        return "the target is not x86-64";
+    if (macro_number(unit, "__FLT_EVAL_METHOD__") % 16)
+        return "the host computes in extended precision";
+    if (strstr(unit->source.text, "scalar_storage_order"))
+        return "scalar_storage_order changes how structs are stored";
     for (int i = 0; i < COUNT_OF(changes_meaning); i++)
-        if (last_flag(flags, changes_meaning[i])) return FORMAT(unit, "%s changes what C means", changes_meaning[i]);
+        if (last_flag(flags, changes_meaning[i]))
+            return FORMAT(unit, "%s changes what C means", changes_meaning[i]);
     return NULL;
 }
 
 static unsigned license(struct unit *unit, char **flags) {
     if (unit->source.has_float_pragma) return 0;
     const char *contract = last_flag(flags, "-ffp-contract=");
-    bool by_default = unit->host_is_clang || (macro_number(unit, "__OPTIMIZE__") && !macro_number(unit, "__STRICT_ANSI__"));
-    bool fuses = macro_number(unit, "__FMA__") && (contract ? strcmp(contract, "-ffp-contract=off") != 0 : by_default);
+    bool by_default = unit->host_is_clang || (macro_number(unit, "__OPTIMIZE__") &&
+                                              !macro_number(unit, "__STRICT_ANSI__"));
+    bool fuses = macro_number(unit, "__FMA__") &&
+                 (contract ? strcmp(contract, "-ffp-contract=off") != 0 : by_default);
     return macro_number(unit, "__FAST_MATH__") ? IR_FUSE | IR_FAST_MATH : fuses ? IR_FUSE : 0;
 }
 
 static void parse(struct unit *unit, char **flags) {
-    static const char *const shared[] = {"-fshort-enums", "-fshort-wchar", "-fms-extensions", "-fgnu89-inline"};
+    static const char *const shared[] = {"-fshort-enums", "-fshort-wchar", "-fms-extensions",
+                                         "-fgnu89-inline"};
     const char *chosen[COUNT_OF(shared) + 2];
     long version = macro_number(unit, "__STDC_VERSION__");
     int count = 0;
     chosen[count++] = FORMAT(unit, "-std=%s%s", macro_number(unit, "__STRICT_ANSI__") ? "c" : "gnu",
-                             version < 199901 ? "89" : version <= 201710 ? "17" : "2x");
+                             version < 199901    ? "89"
+                             : version <= 201710 ? "17"
+                                                 : "2x");
     if (macro_number(unit, "__CHAR_UNSIGNED__")) chosen[count++] = "-funsigned-char";
     for (int i = 0; i < COUNT_OF(shared); i++)
         if (last_flag(flags, shared[i])) chosen[count++] = shared[i];
@@ -78,8 +88,10 @@ static bool reach(struct unit *unit, const ir_node *node, bool *needed) {
 /* Offers this file's functions to other files' loops. Returns whether any can serve. */
 static bool export_functions(struct unit *unit) {
     EACH (definition, unit->definitions)
-        if (clang_getCursorLinkage(definition->cursor) == CXLinkage_External && strcmp(definition->name, "main") != 0 &&
-            !clang_Cursor_isFunctionInlined(definition->cursor) && !unit_is_system(unit, definition->cursor)) {
+        if (clang_getCursorLinkage(definition->cursor) == CXLinkage_External &&
+            strcmp(definition->name, "main") != 0 &&
+            !clang_Cursor_isFunctionInlined(definition->cursor) &&
+            !unit_is_system(unit, definition->cursor)) {
             int index = unit_function(unit, definition->name);
             unit->ir.functions[index].exported = true;
         }
@@ -99,14 +111,16 @@ static void explain(struct unit *unit, const struct site *site) {
         program_build(&program, &(struct linkage){0}, &own, site->function_index, false);
         ir_use_arena(unit->arena);
         if (program.missing)
-            verdict = FORMAT(unit, "can run on a device, if yokecc also compiles `%s`", program.missing);
+            verdict =
+                FORMAT(unit, "can run on a device, if yokecc also compiles `%s`", program.missing);
         else if (program.refusal)
             verdict = FORMAT(unit, "stays on the CPU: %s", program.refusal);
         program_free(&program);
     } else {
         verdict = FORMAT(unit, "stays on the CPU: %s", verdict);
     }
-    fprintf(stderr, "%s:%d: remark: loop %s\n", unquoted(unit->arena, place.file), place.line, verdict ? verdict : "can run on a device");
+    fprintf(stderr, "%s:%d: remark: loop %s\n", unquoted(unit->arena, place.file), place.line,
+            verdict ? verdict : "can run on a device");
 }
 
 int main(int argc, char **argv) {
@@ -114,7 +128,8 @@ int main(int argc, char **argv) {
     char **flags = argv + 3;
     size_t size = 0;
     char *text = file_read(argv[1], &size);
-    if (!text || size > INT_MAX) fatal("cannot read %s: %s", argv[1], text ? "it is over 2 GB" : strerror(errno));
+    if (!text || size > INT_MAX)
+        fatal("cannot read %s: %s", argv[1], text ? "it is over 2 GB" : strerror(errno));
 
     static struct unit unit;
     unit.arena = &unit.source.arena;
@@ -128,7 +143,8 @@ int main(int argc, char **argv) {
     parse(&unit, flags);
     struct site *sites = sites_find(&unit);
     bool exports = export_functions(&unit);
-    if (last_flag(flags, "--explain")) EACH (site, sites) explain(&unit, site);
+    if (last_flag(flags, "--explain"))
+        EACH (site, sites) explain(&unit, site);
     if (!exports && !unit.source.edits) return 0;
 
     unit_embed(&unit);

@@ -20,7 +20,8 @@ struct place place_of_field(struct lifter *lifter, ir_node *record, CXCursor fie
 bool is_place(const ast *node) {
     switch (node->kind) {
     case CXCursor_DeclRefExpr:
-        return clang_getCursorKind(clang_getCursorReferenced(node->cursor)) != CXCursor_EnumConstantDecl;
+        return clang_getCursorKind(clang_getCursorReferenced(node->cursor)) !=
+               CXCursor_EnumConstantDecl;
     case CXCursor_MemberRefExpr:
     case CXCursor_ArraySubscriptExpr:
     case CXCursor_StringLiteral:
@@ -41,7 +42,8 @@ static struct place member(struct lifter *lifter, ast *node) {
     ast *base = node->kids[0];
     bool anonymous = !*name || strchr(name, '(');
     CXType record = ast_scalar(base) == IR_PTR ? type_element(base->type) : base->type;
-    int64_t bits = anonymous ? clang_Cursor_getOffsetOfField(field) : clang_Type_getOffsetOf(record, name);
+    int64_t bits =
+        anonymous ? clang_Cursor_getOffsetOfField(field) : clang_Type_getOffsetOf(record, name);
     return place_of_field(lifter, lift_value(lifter, base), field, bits);
 }
 
@@ -73,14 +75,6 @@ static ir_node *address_of(struct lifter *lifter, ast *node) {
     }
 }
 
-static const char *without_spaces(struct unit *unit, const ast *node) {
-    char *text = source_slice(&unit->source, node->begin, node->end), *to = text;
-    for (const char *from = text; *from; from++)
-        if (*from != ' ' && *from != '\t') *to++ = *from;
-    *to = 0;
-    return text;
-}
-
 struct place lift_place(struct lifter *lifter, ast *node) {
     node = ast_strip(node);
     if (clang_isVolatileQualifiedType(node->type)) refuse(lifter, "uses a volatile object");
@@ -88,8 +82,7 @@ struct place lift_place(struct lifter *lifter, ast *node) {
                              ? member(lifter, node)
                              : place_at(address_of(lifter, node), node->type);
     place.scalar = ast_scalar(node);
-    place.atomic = lifter->atomic && !strcmp(without_spaces(lifter->unit, lifter->atomic),
-                                             without_spaces(lifter->unit, node));
+    place.atomic = same_text(&lifter->unit->source, lifter->atomic, node);
     if (place.atomic && (place.width || !place.scalar))
         refuse(lifter, "has `omp atomic` on a bit-field or a type that devices lack");
     return place;
@@ -97,7 +90,8 @@ struct place lift_place(struct lifter *lifter, ast *node) {
 
 static void check_type(struct lifter *lifter, struct place place) {
     if (place.scalar || place.type.kind == CXType_Record || type_is_array(place.type)) return;
-    if (place.type.kind == CXType_Complex && ir_is_float(type_scalar(type_element(place.type)))) return;
+    if (place.type.kind == CXType_Complex && ir_is_float(type_scalar(type_element(place.type))))
+        return;
     refuse(lifter, "uses the type `%s`, which devices lack; use float, double or a plain integer",
            clang_getCString(clang_getTypeSpelling(place.type)));
 }
@@ -122,7 +116,8 @@ static void write_bits(struct lifter *lifter, struct place place, ir_node *value
     bits = keep(lifter, ir_binary(IR_AND, bits, u64(mask)));
     for (uint64_t byte = 0; mask >> 8 * byte; byte++) {
         ir_node *address = ir_offset(place.address, (int64_t)byte);
-        ir_node *others = ir_binary(IR_AND, ir_cast(IR_U64, ir_load(IR_U8, address)), u64(~mask >> 8 * byte));
+        ir_node *others =
+            ir_binary(IR_AND, ir_cast(IR_U64, ir_load(IR_U8, address)), u64(~mask >> 8 * byte));
         ir_node *own = ir_binary(IR_SHR, bits, u64(8 * byte));
         emit(lifter, ir_store(address, ir_cast(IR_U8, ir_binary(IR_OR, others, own))));
     }
@@ -141,7 +136,8 @@ static ir_node *replace_old(ir_node *node, void *old) { return node->op == IR_OL
 static void write_atomic(struct lifter *lifter, struct place place, ir_node *value) {
     ir_node *old = ir_leaf(IR_VAR, place.scalar, new_id(lifter));
     EACH (statement, lifter->statements)
-        if (ir_count(*statement, IR_OLD, 0)) refuse(lifter, "has a form of `omp atomic` that Yoke does not know");
+        if (ir_count(*statement, IR_OLD, 0))
+            refuse(lifter, "has a form of `omp atomic` that Yoke does not know");
     emit(lifter, IR(IR_ATOMIC, place.scalar, 0, place.address, value,
                     ir_set(old->value, ir_leaf(IR_OLD, place.scalar, 0))));
     lifter->atomic_old = old;

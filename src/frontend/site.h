@@ -14,6 +14,10 @@ struct header {
     unsigned form; /* of enum loop_form */
 };
 
+static inline char value_member(enum ir_type type) {
+    return (char)(type == IR_PTR ? 'p' : type == IR_F64 ? 'd' : type == IR_F32 ? 'f' : 'i');
+}
+
 /* A value that the host hands to the runtime. */
 struct capture {
     char member; /* of union __yoke_value */
@@ -45,10 +49,19 @@ bool header_parse(ast *loop, const struct source *source, struct header *header)
 
 /* sharing.c: lifts the loop and its variables, or sets `refusal`. */
 void site_lift(struct site *site);
+/* Whether each thread of the team has its own copy of a variable. */
+bool site_thread_owns(const struct site *site, const ast *reference);
 
 /* escape.c: what becomes of the value that a loop leaves in a variable of each thread's own. */
 bool is_left_unread(const struct site *site, ast *reference);
-bool is_only_merged(const struct site *site, ast *reference, enum ir_combiner combiner);
+/* `how` is an ir_combiner, or WITH_ITS_KEY for a value that goes with a minimum or maximum. */
+enum { WITH_ITS_KEY = -1 };
+bool is_only_merged(const struct site *site, ast *reference, int how);
+/* Whether the loop writes a variable, and only under `omp critical`. */
+bool is_set_under_critical(const struct site *site, ast *reference);
+/* Whether a pointer holds a fresh allocation of the thread's, which only this loop uses. Its bytes
+ * start undefined, so an iteration cannot count on any that it has not written. */
+bool is_scratch_buffer(const struct site *site, ast *reference);
 /* Whether anything outside worksharing loops gives the variable a value. */
 bool is_set_outside(const struct site *site, ast *reference);
 

@@ -21,7 +21,8 @@ static bool copies_by_default(const struct directive *directive) {
 static bool admits_runtime(const struct construct_span *around, int count) {
     for (int i = 0; i < count; i++)
         if (is_offload(around[i].directive->construct) || copies_by_default(around[i].directive) ||
-            around[i].directive->construct & (OMP_SIMD | OMP_LOOP) || directive_clause(around[i].directive, "order"))
+            around[i].directive->construct & (OMP_SIMD | OMP_LOOP) ||
+            directive_clause(around[i].directive, "order"))
             return false;
     return true;
 }
@@ -29,7 +30,9 @@ static bool admits_runtime(const struct construct_span *around, int count) {
 /* Returns how many of the constructs enclose the site, as against being lines of it. */
 static int place_site(struct site *site, const struct construct_span *around) {
     int count = LENGTH(around);
-    for (; count && around[count - 1].statement == site->loop && is_offload(around[count - 1].directive->construct); count--)
+    for (; count && around[count - 1].statement == site->loop &&
+           is_offload(around[count - 1].directive->construct);
+         count--)
         site->first = around[count - 1].directive;
     for (const struct directive *line = site->first; line <= site->own; line++) {
         site->all.construct |= line->construct;
@@ -45,11 +48,14 @@ static int place_site(struct site *site, const struct construct_span *around) {
     return count;
 }
 
-static struct site make_site(struct unit *unit, struct directive *directive, ast *statement, const struct construct_span *around) {
+static struct site make_site(struct unit *unit, struct directive *directive, ast *statement,
+                             const struct construct_span *around) {
     struct definition *definition = unit_definition_at(unit, directive->begin);
     struct site site = {.unit = unit, .first = directive, .own = directive, .loop = statement};
     if (!statement || statement->kind != CXCursor_ForStmt) {
-        site.refusal = definition && definition->damage ? definition->damage : "Yoke cannot find the loop under this directive";
+        site.refusal = definition && definition->damage
+                           ? definition->damage
+                           : "Yoke cannot find the loop under this directive";
         wrap_unparsed(&site);
         return site;
     }
@@ -57,10 +63,12 @@ static struct site make_site(struct unit *unit, struct directive *directive, ast
     int enclosing = place_site(&site, around);
     site.canonical = header_parse(statement, &unit->source, &site.header);
     if (!admits_runtime(around, enclosing)) {
-        site.refusal = "it stands within a construct that Yoke leaves alone; use one combined directive";
+        site.refusal =
+            "it stands within a construct that Yoke leaves alone; use one combined directive";
         return site;
     }
-    bool bound = !site.team || site.all.construct & OMP_FOR || (enclosing && around[enclosing - 1].directive == site.region);
+    bool bound = !site.team || site.all.construct & OMP_FOR ||
+                 (enclosing && around[enclosing - 1].directive == site.region);
     if (bound)
         site_lift(&site);
     else
@@ -70,7 +78,8 @@ static struct site make_site(struct unit *unit, struct directive *directive, ast
 }
 
 static bool is_loop(unsigned construct) {
-    return construct & (OMP_FOR | OMP_LOOP | OMP_DISTRIBUTE) && !(construct & (OMP_OTHER | OMP_STANDALONE));
+    return construct & (OMP_FOR | OMP_LOOP | OMP_DISTRIBUTE) &&
+           !(construct & (OMP_OTHER | OMP_STANDALONE));
 }
 
 static bool may_cancel(const struct source *source) {
@@ -86,13 +95,15 @@ struct site *sites_find(struct unit *unit) {
     EACH (directive, unit->source.directives) {
         struct definition *definition = unit_definition_at(unit, directive->begin);
         if (directive->construct & OMP_STANDALONE || !definition) continue;
-        ast *tree = unit_tree(unit, definition), *statement = tree ? ast_statement_at(tree, directive->statement) : NULL;
-        while (LENGTH(around) && arrlast(around).statement->end <= directive->begin) (void)arrpop(around);
+        ast *tree = unit_tree(unit, definition),
+            *statement = tree ? ast_statement_at(tree, directive->statement) : NULL;
+        while (LENGTH(around) && arrlast(around).statement->end <= directive->begin)
+            (void)arrpop(around);
         if (is_loop(directive->construct)) {
             struct site site = make_site(unit, directive, statement, around);
             arrput(sites, site);
-        } else if (directive->construct == OMP_PARALLEL && statement && !cancels && !copies_by_default(directive) &&
-                   admits_runtime(around, LENGTH(around))) {
+        } else if (directive->construct == OMP_PARALLEL && statement && !cancels &&
+                   !copies_by_default(directive) && admits_runtime(around, LENGTH(around))) {
             wrap_region(unit, directive, statement);
         }
         if (statement) arrput(around, ((struct construct_span){directive, statement}));

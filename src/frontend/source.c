@@ -12,7 +12,8 @@ static bool take(const char **at, const char *word) {
 
 static void add_marker(struct source *source, const char *at, unsigned next_line) {
     char *rest = NULL;
-    struct marker marker = {next_line, (int)strtol(at, &rest, 10), LENGTH(source->newlines), "\"\"", false};
+    struct marker marker = {next_line, (int)strtol(at, &rest, 10), LENGTH(source->newlines), "\"\"",
+                            false};
     rest += strspn(rest, " \t");
     if (*rest == '"') {
         const char *end = skip_literal(rest);
@@ -65,7 +66,8 @@ void source_scan(struct source *source, char *text, size_t size, bool keep_macro
         if (text[begin + strspn(text + begin, " \t")] == '#' && !scan_line(source, begin, end))
             memset(source->plain + begin, ' ', end - begin);
         bool is_macro = !strncmp(text + begin, "#define", 7) || !strncmp(text + begin, "#undef", 6);
-        if (is_macro && (!keep_macros || source_macro(source, "__clang__"))) memset(text + begin, ' ', end - begin);
+        if (is_macro && (!keep_macros || source_macro(source, "__clang__")))
+            memset(text + begin, ' ', end - begin);
     }
     EACH (directive, source->directives)
         directive->statement =
@@ -101,7 +103,8 @@ int source_directive_from(const struct source *source, unsigned offset) {
 }
 
 char *source_slice(struct source *source, unsigned begin, unsigned end) {
-    char *slice = memcpy(arena_alloc(&source->arena, end - begin + 1), source->plain + begin, end - begin);
+    char *slice =
+        memcpy(arena_alloc(&source->arena, end - begin + 1), source->plain + begin, end - begin);
     for (char *at = slice; (at = strchr(at, '\n'));) *at = ' ';
     return slice;
 }
@@ -122,13 +125,15 @@ static int by_position(const void *left, const void *right) {
 
 void source_write(struct source *source, FILE *out) {
     unsigned done = 0;
-    if (source->edits) qsort(source->edits, arrlenu(source->edits), sizeof *source->edits, by_position);
+    if (source->edits)
+        qsort(source->edits, arrlenu(source->edits), sizeof *source->edits, by_position);
     EACH (edit, source->edits) {
         if (edit->begin < done) fatal("internal error: edits overlap");
         fwrite(source->text + done, 1, edit->begin - done, out);
         fputs(edit->text, out);
         done = edit->end;
-        if (strchr(edit->text, '\n') || memchr(source->text + edit->begin, '\n', done - edit->begin))
+        if (strchr(edit->text, '\n') ||
+            memchr(source->text + edit->begin, '\n', done - edit->begin))
             fputs(source_resume(source, done), out);
     }
     fwrite(source->text + done, 1, source->size - done, out);

@@ -26,7 +26,10 @@ struct source {
     unsigned *newlines;
     struct marker *markers;
     struct directive *directives; /* in order */
-    struct { char *key; const char *value; } *macros;
+    struct {
+        char *key;
+        const char *value;
+    } *macros;
     bool has_float_pragma; /* a pragma changes how arithmetic is compiled */
     struct edit *edits;
 };

@@ -1,6 +1,8 @@
 /* Statements. Every jump becomes an exit from an enclosing block. */
 #include "frontend/lift.h"
 
+static void lift_undirected(struct lifter *lifter, ast *node);
+
 static ir_node *lift_apart(struct lifter *lifter, ast *statement) {
     ir_node **outer = open_sequence(lifter);
     if (statement) lift_statement(lifter, statement);
@@ -41,11 +43,13 @@ static ir_node *leave_unless(struct lifter *lifter, ast *condition, ir_node **pu
     if (pure && !lifter->statements)
         *pure = test;
     else
-        emit(lifter, ir_if(test, ir_nothing(), ir_seq(1, (ir_node *[]){exit_to(lifter->break_to)})));
+        emit(lifter,
+             ir_if(test, ir_nothing(), ir_seq(1, (ir_node *[]){exit_to(lifter->break_to)})));
     return close_sequence(lifter, outer);
 }
 
-static void lift_loop(struct lifter *lifter, struct for_parts parts, bool test_last, unsigned flags, int levels) {
+static void lift_loop(struct lifter *lifter, struct for_parts parts, bool test_last, unsigned flags,
+                      int levels) {
     int outer_break = lifter->break_to;
     lifter->break_to = new_id(lifter);
     ir_node *test = ir_const(IR_I32, 1), *body = NULL;
@@ -71,7 +75,8 @@ void lift_for(struct lifter *lifter, ast *loop, unsigned flags, int levels) {
 }
 
 static bool is_label(const ast *node) {
-    return node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt || node->kind == CXCursor_DefaultStmt;
+    return node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
+           node->kind == CXCursor_DefaultStmt;
 }
 
 static void open_labels(struct lifter *lifter, const ast *compound) {
@@ -88,7 +93,8 @@ static void lift_labelled(struct lifter *lifter, ast *compound, int count) {
     open_labels(lifter, compound);
     for (int i = 0; i < count;) {
         ast *node = compound->kids[i];
-        for (; is_label(node) && hmgeti(lifter->labels, node->begin) >= 0; node = arrlast(node->kids)) {
+        for (; is_label(node) && hmgeti(lifter->labels, node->begin) >= 0;
+             node = arrlast(node->kids)) {
             ir_node *before = close_sequence(lifter, NULL);
             emit(lifter, block(hmget(lifter->labels, node->begin), before));
             (void)hmdel(lifter->labels, node->begin);
@@ -109,7 +115,8 @@ void lift_statements(struct lifter *lifter, ast *compound, int count) {
 static void lift_switch(struct lifter *lifter, ast *node) {
     ast *body = node->kids[1];
     if (body->kind != CXCursor_CompoundStmt) refuse(lifter, "has a switch with no braces");
-    ir_node *value = keep(lifter, lift_value(lifter, node->kids[0])), **outer = open_sequence(lifter);
+    ir_node *value = keep(lifter, lift_value(lifter, node->kids[0])),
+            **outer = open_sequence(lifter);
     int outer_break = lifter->break_to, otherwise = lifter->break_to = new_id(lifter);
     EACH (kid, body->kids)
         for (ast *label = *kid; is_label(label); label = arrlast(label->kids)) {
@@ -123,7 +130,10 @@ static void lift_switch(struct lifter *lifter, ast *node) {
             ir_node *lo = ir_cast(value->type, lift_value(lifter, label->kids[0]));
             ir_node *test = ir_binary(ast_count(label) == 2 ? IR_EQ : IR_GE, value, lo);
             if (ast_count(label) > 2)
-                test = ir_binary(IR_AND, test, ir_binary(IR_LE, value, ir_cast(value->type, lift_value(lifter, label->kids[1]))));
+                test =
+                    ir_binary(IR_AND, test,
+                              ir_binary(IR_LE, value,
+                                        ir_cast(value->type, lift_value(lifter, label->kids[1]))));
             emit(lifter, ir_if(test, ir_seq(1, (ir_node *[]){exit_to(id)}), ir_nothing()));
         }
     emit(lifter, exit_to(otherwise));
@@ -145,25 +155,23 @@ static ast *target_of(ast *node) {
     return ast_is_assignment(node) ? ast_strip(node->kids[0]) : NULL;
 }
 
-static bool same_text(struct lifter *lifter, const ast *a, const ast *b) {
-    struct source *source = &lifter->unit->source;
-    return a && b && !strcmp(source_slice(source, a->begin, a->end), source_slice(source, b->begin, b->end));
-}
-
 static void lift_atomic(struct lifter *lifter, ast *node, const struct directive *directive) {
     for (int i = 1; i < LENGTH(directive->clauses); i++)
         if (!is_one_of(directive->clauses[i].name, "update write capture relaxed hint"))
-            refuse(lifter, "has `omp atomic %s`, with which iterations may wait for each other", directive->clauses[i].name);
+            refuse(lifter, "has `omp atomic %s`, with which iterations may wait for each other",
+                   directive->clauses[i].name);
     ast *update = node, *copy = NULL;
     bool copy_first = false;
     if (node->kind == CXCursor_CompoundStmt && ast_count(node) == 2) {
         ast *first = ast_strip(node->kids[0]);
-        copy_first = ast_is_binary(first, CXBinaryOperator_Assign) &&
-                     same_text(lifter, ast_strip(first->kids[1]), target_of(node->kids[1]));
+        copy_first =
+            ast_is_binary(first, CXBinaryOperator_Assign) &&
+            same_text(&lifter->unit->source, ast_strip(first->kids[1]), target_of(node->kids[1]));
         update = node->kids[copy_first];
         copy = node->kids[!copy_first];
     }
-    bool nested = !copy && directive_clause(directive, "capture") && ast_count(ast_strip(node)) == 2;
+    bool nested =
+        !copy && directive_clause(directive, "capture") && ast_count(ast_strip(node)) == 2;
     lifter->atomic = target_of(nested ? ast_strip(node)->kids[1] : update);
     if (!lifter->atomic) refuse(lifter, "has a form of `omp atomic` that Yoke does not know");
     ir_node **outer = open_sequence(lifter);
@@ -175,6 +183,43 @@ static void lift_atomic(struct lifter *lifter, ast *node, const struct directive
     lifter->atomic_value = NULL;
 }
 
+static bool is_plain_update(ast *update) {
+    ast *target = target_of(update), **references = NULL;
+    if (!target || target->kind != CXCursor_ArraySubscriptExpr ||
+        ast_is_binary(ast_strip(update), CXBinaryOperator_Assign))
+        return false;
+    ast_references(update, 0, &references);
+    bool plain = ast_count(ast_strip(update)) == 1 || !ast_has_effects(ast_strip(update)->kids[1]);
+    for (int i = 1; i < LENGTH(references); i++)
+        plain &= references[i]->decl != references[0]->decl;
+    arrfree(references);
+    return plain && !ast_has_effects(target);
+}
+
+static bool writes_only_objects(const ir_node *node) {
+    for (int i = 0; i < node->count; i++)
+        if (!writes_only_objects(node->kid[i])) return false;
+    return node->op != IR_CALL && node->op != IR_ATOMIC &&
+           (node->op != IR_STORE || node->kid[0]->op == IR_OBJECT);
+}
+
+/* One update of an array element becomes atomic. Shared scalars that a loop's own critical sections
+ * set have become each thread's, to be combined later. */
+static void lift_critical(struct lifter *lifter, ast *node) {
+    ast *only = node->kind == CXCursor_CompoundStmt && ast_count(node) == 1 ? node->kids[0] : node;
+    ir_node **outer = open_sequence(lifter);
+    bool atomic = is_plain_update(only);
+    if (atomic)
+        lift_atomic(lifter, only, &(struct directive){0});
+    else
+        lift_undirected(lifter, node);
+    ir_node *section = close_sequence(lifter, outer);
+    lifter->at = node;
+    if (!atomic && (!lifter->capture || !writes_only_objects(section)))
+        refuse(lifter, "is under `omp critical`; use a reduction or `omp atomic`");
+    emit(lifter, section);
+}
+
 /* Run in order, a simd loop needs only its private variables honoured. */
 static void lift_simd(struct lifter *lifter, ast *node, const struct directive *directive) {
     ast **references = NULL;
@@ -183,7 +228,8 @@ static void lift_simd(struct lifter *lifter, ast *node, const struct directive *
     EACH (at, references) {
         ast *reference = *at;
         if (ast_holds(node, reference->decl) || hmgeti(hidden, reference->decl) >= 0 ||
-            !directive_lists(directive, "private", ast_name(reference->cursor, lifter->unit->arena)))
+            !directive_lists(directive, "private",
+                             ast_name(reference->cursor, lifter->unit->arena)))
             continue;
         struct variable none = {0};
         bool bound = hmgeti(lifter->variables, reference->decl) >= 0;
@@ -213,16 +259,20 @@ static bool lift_directed(struct lifter *lifter, ast *node) {
     else if (directive->construct == OMP_SIMD && node->kind == CXCursor_ForStmt)
         lift_simd(lifter, node, directive);
     else if (directive->construct == OMP_CRITICAL)
-        refuse(lifter, "is under `omp critical`; use a reduction or `omp atomic`");
+        lift_critical(lifter, node);
     else
-        refuse(lifter, "is under `omp %s`, which needs the CPU's threads", directive->clauses[0].name);
+        refuse(lifter, "is under `omp %s`, which needs the CPU's threads",
+               directive->clauses[0].name);
     lifter->directives++;
     return true;
 }
 
 void lift_statement(struct lifter *lifter, ast *node) {
     lifter->at = node;
-    if (lift_directed(lifter, node)) return;
+    if (!lift_directed(lifter, node)) lift_undirected(lifter, node);
+}
+
+static void lift_undirected(struct lifter *lifter, ast *node) {
     ast **kid = node->kids;
     switch (node->kind) {
     case CXCursor_NullStmt: break;
@@ -232,12 +282,17 @@ void lift_statement(struct lifter *lifter, ast *node) {
         break;
     case CXCursor_IfStmt: {
         ir_node *condition = lift_condition(lifter, kid[0]), *then = lift_apart(lifter, kid[1]);
-        emit(lifter, ir_if(condition, then, lift_apart(lifter, ast_count(node) > 2 ? kid[2] : NULL)));
+        emit(lifter,
+             ir_if(condition, then, lift_apart(lifter, ast_count(node) > 2 ? kid[2] : NULL)));
         break;
     }
     case CXCursor_ForStmt: lift_for(lifter, node, 0, 1); break;
-    case CXCursor_WhileStmt: lift_loop(lifter, (struct for_parts){.condition = kid[0], .body = kid[1]}, false, 0, 1); break;
-    case CXCursor_DoStmt: lift_loop(lifter, (struct for_parts){.condition = kid[1], .body = kid[0]}, true, 0, 1); break;
+    case CXCursor_WhileStmt:
+        lift_loop(lifter, (struct for_parts){.condition = kid[0], .body = kid[1]}, false, 0, 1);
+        break;
+    case CXCursor_DoStmt:
+        lift_loop(lifter, (struct for_parts){.condition = kid[1], .body = kid[0]}, true, 0, 1);
+        break;
     case CXCursor_SwitchStmt: lift_switch(lifter, node); break;
     case CXCursor_GotoStmt: lift_goto(lifter, node); break;
     case CXCursor_BreakStmt: emit(lifter, exit_to(lifter->break_to)); break;
@@ -255,7 +310,8 @@ void lift_statement(struct lifter *lifter, ast *node) {
         break;
     case CXCursor_GCCAsmStmt: refuse(lifter, "has inline assembly; write it in C");
     default:
-        if (!clang_isExpression(node->kind)) refuse(lifter, "has a label or a jump that Yoke cannot follow");
+        if (!clang_isExpression(node->kind))
+            refuse(lifter, "has a label or a jump that Yoke cannot follow");
         lift_effects(lifter, node);
     }
 }

@@ -46,12 +46,17 @@ static void list_if_large(struct unit *unit, CXCursor declaration, unsigned at) 
     add_entry(unit, clang_isConstQualifiedType(type) ? SYMBOL_TABLE : SYMBOL_ARRAY, &symbol);
 }
 
-static void list_large_locals(struct unit *unit, const ast *node) {
+/* Lists large static locals, and notes what else the runtime must know of a function. */
+static void survey_function(struct unit *unit, const ast *node) {
+    if (node->kind == CXCursor_CallExpr && !strncmp(unit->source.plain + node->begin, "fe", 2) &&
+        is_one_of(ast_name(node->cursor, unit->arena), "fetestexcept fegetexceptflag"))
+        add_entry(unit, SYMBOL_TESTS_FLAGS, &(struct symbol){"0", "", unit->source.size, 0});
     if (node->kind == CXCursor_VarDecl) list_if_large(unit, node->cursor, node->parent->end);
-    EACH (kid, node->kids) list_large_locals(unit, *kid);
+    EACH (kid, node->kids) survey_function(unit, *kid);
 }
 
-static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent, CXClientData data) {
+static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
+                                               CXClientData data) {
     (void)parent;
     struct unit *unit = data;
     enum CXCursorKind kind = clang_getCursorKind(cursor);
@@ -69,11 +74,20 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
 }
 
 void unit_parse(struct unit *unit, const char *const *flags, int count) {
-    static const char *const fixed[] = {
-        "-xc", "-undef", "-nostdinc", "-w", "-Wno-everything", "-ferror-limit=0",
-        "-fno-spell-checking", "-fbracket-depth=1024", "-D_Float32=float", "-D_Float64=double",
-        "-D_Float32x=double", "-D_Float64x=long double", "-D_Float128=__float128",
-        "-D__malloc__(...)=__malloc__"};
+    static const char *const fixed[] = {"-xc",
+                                        "-undef",
+                                        "-nostdinc",
+                                        "-w",
+                                        "-Wno-everything",
+                                        "-ferror-limit=0",
+                                        "-fno-spell-checking",
+                                        "-fbracket-depth=1024",
+                                        "-D_Float32=float",
+                                        "-D_Float64=double",
+                                        "-D_Float32x=double",
+                                        "-D_Float64x=long double",
+                                        "-D_Float128=__float128",
+                                        "-D__malloc__(...)=__malloc__"};
     const char **arguments = NULL;
     /* Under clang, libc has already defined the _FloatN names as typedefs. */
     for (int i = 0; i < COUNT_OF(fixed); i++)
@@ -94,7 +108,7 @@ void unit_parse(struct unit *unit, const char *const *flags, int count) {
     clang_visitChildren(clang_getTranslationUnitCursor(parsed), add_declaration, unit);
     EACH (definition, unit->definitions)
         if (!unit_is_system(unit, definition->cursor) && unit_tree(unit, definition))
-            list_large_locals(unit, definition->tree);
+            survey_function(unit, definition->tree);
 }
 
 bool unit_is_system(const struct unit *unit, CXCursor declaration) {
@@ -127,8 +141,9 @@ ast *unit_tree(struct unit *unit, struct definition *definition) {
     if (definition->tree || definition->damage) return definition->tree;
     EACH (error, unit->errors)
         if (definition->begin <= *error && *error < definition->end) {
-            definition->damage = FORMAT(unit, "`%s` has C that libclang cannot parse, at line %d",
-                                        definition->name, source_locate(&unit->source, *error).line);
+            definition->damage =
+                FORMAT(unit, "`%s` has C that libclang cannot parse, at line %d", definition->name,
+                       source_locate(&unit->source, *error).line);
             return NULL;
         }
     ast *tree = ast_build(definition->cursor, unit->arena);
@@ -156,25 +171,14 @@ int unit_add_symbol(struct unit *unit, const char *address, const char *support,
     return LENGTH(unit->symbols) - 1;
 }
 
-static const ast *find_declaration(const ast *node, CXCursor declaration) {
-    if (node->kind == CXCursor_VarDecl && clang_equalLocations(clang_getCursorLocation(node->cursor),
-                                                               clang_getCursorLocation(declaration)))
-        return node;
-    EACH (kid, node->kids) {
-        const ast *found = find_declaration(*kid, declaration);
-        if (found) return found;
-    }
-    return NULL;
-}
-
 int unit_variable_symbol(struct unit *unit, ast *reference) {
     if (hmgeti(unit->symbol_index, reference->decl) >= 0)
         return hmget(unit->symbol_index, reference->decl);
     CXCursor declaration = clang_getCursorReferenced(reference->cursor);
     if (is_threadprivate(unit, declaration)) return -1;
-    const ast *function = reference;
+    ast *function = reference;
     while (function->parent) function = function->parent;
-    const ast *local = find_declaration(function, declaration);
+    const ast *local = ast_declaration(function, ast_offset(clang_getCursorLocation(declaration)));
     hmput(unit->symbol_index, reference->decl, LENGTH(unit->symbols));
     arrput(unit->symbols,
            variable_symbol(unit, declaration, local ? local->parent->end : unit->source.size));
@@ -206,9 +210,11 @@ void unit_embed(struct unit *unit) {
     if (source->directives) top = MIN(top, source->directives[0].begin);
     while (top && source->text[top - 1] != '\n') top--;
     source_edit(source, top, top, INT_MIN / 2,
-                "#pragma GCC visibility push(default)\n#pragma pack(push, 8)\n" EXPANDED(YOKE_ABI) "\n"
-                "#pragma pack(pop)\n#pragma GCC visibility pop\n"
-                "static const struct __yoke_unit __yoke_ir;"
-                "extern struct __yoke_symbol __start_yoke_symbols[] __attribute__((visibility(\"hidden\"))),"
-                " __stop_yoke_symbols[] __attribute__((visibility(\"hidden\")));\n");
+                "#pragma GCC visibility push(default)\n#pragma pack(push, 8)\n" EXPANDED(
+                    YOKE_ABI) "\n"
+                              "#pragma pack(pop)\n#pragma GCC visibility pop\n"
+                              "static const struct __yoke_unit __yoke_ir;"
+                              "extern struct __yoke_symbol __start_yoke_symbols[] "
+                              "__attribute__((visibility(\"hidden\"))),"
+                              " __stop_yoke_symbols[] __attribute__((visibility(\"hidden\")));\n");
 }

@@ -26,8 +26,14 @@ struct unit {
     bool host_is_clang;
     unsigned *errors; /* the offsets of what libclang could not parse */
     struct definition *definitions;
-    struct { char *key; int value; } *definition_index, *function_index;
-    struct { unsigned key; int value; } *symbol_index;
+    struct {
+        char *key;
+        int value;
+    } *definition_index, *function_index;
+    struct {
+        unsigned key;
+        int value;
+    } *symbol_index;
     struct symbol *symbols;
     struct ir_unit ir;
     int lifted;  /* functions before this one have been lifted or refused */

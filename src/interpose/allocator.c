@@ -26,23 +26,30 @@ static size_t large_size(const void *memory) {
     return range_empty(pages) ? 0 : pages.hi - (uintptr_t)memory - 1;
 }
 
-static inline bool is_ours(size_t size) { return inside ? private_heap.lo != 0 : size >= LARGE_OBJECT && takes_large; }
+static inline bool is_ours(size_t size) {
+    return inside ? private_heap.lo != 0 : size >= LARGE_OBJECT && takes_large;
+}
 
 static void *allocate(size_t size, size_t alignment, bool zeroed) {
-    void *memory = inside ? private_allocate(size, alignment) : heap_allocate(size, alignment, zeroed);
+    void *memory =
+        inside ? private_allocate(size, alignment) : heap_allocate(size, alignment, zeroed);
     if (!memory) errno = ENOMEM;
     return memory && inside && zeroed ? memset(memory, 0, size) : memory;
 }
 
-WRAP(void *, malloc, size_t size) { return is_ours(size) ? allocate(size, 0, false) : NEXT(malloc)(size); }
+WRAP(void *, malloc, size_t size) {
+    return is_ours(size) ? allocate(size, 0, false) : NEXT(malloc)(size);
+}
 
 WRAP(void *, calloc, size_t count, size_t size) {
     size_t total = 0;
-    return !__builtin_mul_overflow(count, size, &total) && is_ours(total) ? allocate(total, 0, true) : NEXT(calloc)(count, size);
+    return !__builtin_mul_overflow(count, size, &total) && is_ours(total)
+               ? allocate(total, 0, true)
+               : NEXT(calloc)(count, size);
 }
 
 static inline void before_libc_takes(const void *memory) {
-    if (atomic_load_explicit(&rows_exist, memory_order_relaxed) && !inside) rows_release((uintptr_t)memory);
+    if (filter_has(&rows_filter, (uintptr_t)memory) && !inside) rows_release((uintptr_t)memory);
 }
 
 WRAP(void, free, void *memory) {
@@ -81,7 +88,9 @@ WRAP(void *, realloc, void *memory, size_t size) {
     return moved;
 }
 
-static bool is_ours_aligned(size_t size, size_t alignment) { return is_ours(size) && alignment && powerof2(alignment); }
+static bool is_ours_aligned(size_t size, size_t alignment) {
+    return is_ours(size) && alignment && powerof2(alignment);
+}
 
 WRAP(void *, memalign, size_t alignment, size_t size) {
     if (!is_ours(size) || alignment > SIZE_MAX / 4) return NEXT(memalign)(alignment, size);
@@ -90,11 +99,13 @@ WRAP(void *, memalign, size_t alignment, size_t size) {
 }
 
 WRAP(void *, aligned_alloc, size_t alignment, size_t size) {
-    return is_ours_aligned(size, alignment) ? allocate(size, alignment, false) : NEXT(aligned_alloc)(alignment, size);
+    return is_ours_aligned(size, alignment) ? allocate(size, alignment, false)
+                                            : NEXT(aligned_alloc)(alignment, size);
 }
 
 WRAP(int, posix_memalign, void **result, size_t alignment, size_t size) {
-    if (!is_ours_aligned(size, alignment) || alignment < sizeof(void *)) return NEXT(posix_memalign)(result, alignment, size);
+    if (!is_ours_aligned(size, alignment) || alignment < sizeof(void *))
+        return NEXT(posix_memalign)(result, alignment, size);
     int error = errno;
     void *memory = allocate(size, alignment, false);
     errno = error;
@@ -115,8 +126,10 @@ WRAP(void *, sbrk, intptr_t increment) {
 bool allocator_in_force(void) { return takes_large; }
 
 __attribute__((constructor(101))) static void start_allocator(void) {
-    takes_large = IS_OURS(malloc) && IS_OURS(calloc) && IS_OURS(realloc) && IS_OURS(free) && find_next("malloc") == dlsym(RTLD_NEXT, "__libc_malloc");
+    takes_large = IS_OURS(malloc) && IS_OURS(calloc) && IS_OURS(realloc) && IS_OURS(free) &&
+                  find_next("malloc") == dlsym(RTLD_NEXT, "__libc_malloc");
     /* Libraries that started earlier may have put large objects in the heap only if it is large. */
     size_t used = takes_large ? mallinfo2().arena : 0;
-    if (takes_large && mallinfo2().uordblks < LARGE_OBJECT) small_heap_start = (uintptr_t)wrap_sbrk(0) - used;
+    if (takes_large && mallinfo2().uordblks < LARGE_OBJECT)
+        small_heap_start = (uintptr_t)wrap_sbrk(0) - used;
 }

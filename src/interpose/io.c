@@ -13,9 +13,9 @@
 
 enum kind {
     END,
-    BYTES,    /* `size` is an argument's index */
-    ITEMS,    /* the product of that argument and the next */
-    SMALL,    /* a struct or a path: at most a page */
+    BYTES, /* `size` is an argument's index */
+    ITEMS, /* the product of that argument and the next */
+    SMALL, /* a struct or a path: at most a page */
     STRING,
     STRINGS,  /* a list that ends with NULL */
     VECTORS,  /* an array of struct iovec */
@@ -51,7 +51,8 @@ static void add(struct holding *holding, const void *start, size_t size) {
  * frame is copied with care. */
 static bool fetch_list(struct holding *holding, void *to, const void *from, size_t size) {
     add(holding, from, size);
-    if ((uintptr_t)from - (uintptr_t)__builtin_frame_address(0) < 16 * KIB) return memcpy(to, from, size) != NULL;
+    if ((uintptr_t)from - (uintptr_t)__builtin_frame_address(0) < 16 * KIB)
+        return memcpy(to, from, size) != NULL;
     memory_to_host(range_of(from, size), false);
     return os_read(to, range_of(from, size));
 }
@@ -94,11 +95,14 @@ static void add_buffer(struct holding *holding, struct buffer buffer, const long
     case VECTORS: add_vectors(holding, (const struct iovec *)pointer, (unsigned)size); break;
     case MESSAGES:
         for (unsigned i = 0; i < (buffer.size ? MIN((unsigned)size, UIO_MAXIOV) : 1); i++)
-            add_message(holding, (const struct mmsghdr *)pointer + i, buffer.size ? sizeof(struct mmsghdr) : sizeof(struct msghdr));
+            add_message(holding, (const struct mmsghdr *)pointer + i,
+                        buffer.size ? sizeof(struct mmsghdr) : sizeof(struct msghdr));
         break;
     default:
         if (filter_has(&resident, (uintptr_t)pointer))
-            add(holding, pointer, range_size((struct range){(uintptr_t)pointer, extent_find_quickly((uintptr_t)pointer).range.hi}));
+            add(holding, pointer,
+                range_size((struct range){(uintptr_t)pointer,
+                                          extent_find_quickly((uintptr_t)pointer).range.hi}));
     }
 }
 
@@ -215,9 +219,9 @@ HOLD(posix_spawnp, PATH(2), IN(STRINGS, 5, 0), IN(STRINGS, 6, 0))
     }
 EAGER(aio_read) EAGER(aio_read64) EAGER(aio_write) EAGER(aio_write64)
 EAGER(lio_listio) EAGER(lio_listio64) EAGER(mq_notify) EAGER(_Fork)
-/* clang-format on */
+    /* clang-format on */
 
-WRAP(int, timer_create, clockid_t clock, struct sigevent *event, timer_t *timer) {
+    WRAP(int, timer_create, clockid_t clock, struct sigevent *event, timer_t *timer) {
     if (!inside && event && event->sigev_notify == SIGEV_THREAD) memory_become_eager();
     return NEXT(timer_create)(clock, event, timer);
 }
@@ -235,10 +239,14 @@ WRAP(void, setbuffer, FILE *stream, char *buffer, size_t size) {
 WRAP(void, setbuf, FILE *stream, char *buffer) { wrap_setbuffer(stream, buffer, BUFSIZ); }
 
 static const struct buffer *syscall_buffers(long number) {
-    static const struct buffer reads[MAX_BUFFERS] = {OUT(BYTES, 3, 4)}, writes[MAX_BUFFERS] = {IN(BYTES, 3, 4)};
-    static const struct buffer vectors[MAX_BUFFERS] = {OUT(VECTORS, 3, 4)}, message[MAX_BUFFERS] = {OUT(MESSAGES, 3, 0)};
+    static const struct buffer reads[MAX_BUFFERS] = {OUT(BYTES, 3, 4)},
+                               writes[MAX_BUFFERS] = {IN(BYTES, 3, 4)};
+    static const struct buffer vectors[MAX_BUFFERS] = {OUT(VECTORS, 3, 4)},
+                               message[MAX_BUFFERS] = {OUT(MESSAGES, 3, 0)};
     static const struct buffer word[MAX_BUFFERS] = {STRUCT(2)};
-    static const struct buffer any[MAX_BUFFERS] = {OUT(REST, 2, 0), OUT(REST, 3, 0), OUT(REST, 4, 0), OUT(REST, 5, 0), OUT(REST, 6, 0), OUT(REST, 7, 0)};
+    static const struct buffer any[MAX_BUFFERS] = {OUT(REST, 2, 0), OUT(REST, 3, 0),
+                                                   OUT(REST, 4, 0), OUT(REST, 5, 0),
+                                                   OUT(REST, 6, 0), OUT(REST, 7, 0)};
     switch (number) {
     case SYS_read:
     case SYS_pread64: return reads;
@@ -262,8 +270,8 @@ WRAP(long, syscall, PARAMETERS) {
     long result = 0;
     if (inside) return NEXT(syscall)(a, b, c, d, e, f, g);
     if (mapping_syscall(a, arguments + 1, &result)) return result;
-    if (a == SYS_io_uring_setup || a == SYS_io_setup || a == SYS_fork || a == SYS_clone || a == SYS_clone3 || a == SYS_userfaultfd ||
-        (a == SYS_rt_sigaction && b == SIGSEGV))
+    if (a == SYS_io_uring_setup || a == SYS_io_setup || a == SYS_fork || a == SYS_clone ||
+        a == SYS_clone3 || a == SYS_userfaultfd || (a == SYS_rt_sigaction && b == SIGSEGV))
         memory_become_eager();
     return call_holding(NEXT(syscall), syscall_buffers(a), arguments);
 }

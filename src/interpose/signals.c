@@ -68,11 +68,14 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
     (void)signal;
     long code = ((ucontext_t *)context)->uc_mcontext.gregs[REG_ERR];
     bool may_be_ours = info->si_code > 0 && !(code & FAULT_FETCH) && !holds_memory_lock;
-    if (!may_be_ours || !is_our_fault((uintptr_t)info->si_addr, code & FAULT_WRITE)) pass_on(info, context);
+    if (!may_be_ours || !is_our_fault((uintptr_t)info->si_addr, code & FAULT_WRITE))
+        pass_on(info, context);
 }
 
 static int install(void) {
-    struct sigaction ours = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_NODEFER | (program_action.sa_flags & (SA_ONSTACK | SA_RESTART))};
+    struct sigaction ours = {.sa_sigaction = on_fault,
+                             .sa_flags = SA_SIGINFO | SA_NODEFER |
+                                         (program_action.sa_flags & (SA_ONSTACK | SA_RESTART))};
     return NEXT(sigaction)(SIGSEGV, &ours, NULL);
 }
 
@@ -101,11 +104,13 @@ static int change_segv(const struct sigaction *action, struct sigaction *old) {
 WRAP(int, sigaction, int signal, const struct sigaction *action, struct sigaction *old) {
     if (inside) return NEXT(sigaction)(signal, NULL, old);
     struct sigaction wanted = action ? *action : (struct sigaction){0}, previous;
-    bool had_segv = masks_with_segv & bit_of(signal), has_segv = sigismember(&wanted.sa_mask, SIGSEGV) == 1;
+    bool had_segv = masks_with_segv & bit_of(signal),
+         has_segv = sigismember(&wanted.sa_mask, SIGSEGV) == 1;
     bool handles = wanted.sa_handler != SIG_DFL && wanted.sa_handler != SIG_IGN;
     sigdelset(&wanted.sa_mask, SIGSEGV);
     if (handles && signal != SIGSEGV) handled_signals |= bit_of(signal);
-    int result = signal == SIGSEGV ? change_segv(action ? &wanted : NULL, &previous) : NEXT(sigaction)(signal, action ? &wanted : NULL, &previous);
+    int result = signal == SIGSEGV ? change_segv(action ? &wanted : NULL, &previous)
+                                   : NEXT(sigaction)(signal, action ? &wanted : NULL, &previous);
     if (result) return result;
     if (action && has_segv != had_segv) masks_with_segv ^= bit_of(signal);
     if (had_segv) sigaddset(&previous.sa_mask, SIGSEGV);
@@ -130,11 +135,14 @@ WRAP(sighandler_t, signal, int signal, sighandler_t handler) {
 EXPORT(bsd_signal, signal);
 EXPORT(ssignal, signal);
 
-WRAP(sighandler_t, sysv_signal, int signal, sighandler_t handler) { return set_handler(signal, handler, (int)(SA_RESETHAND | SA_NODEFER)); }
+WRAP(sighandler_t, sysv_signal, int signal, sighandler_t handler) {
+    return set_handler(signal, handler, (int)(SA_RESETHAND | SA_NODEFER));
+}
 EXPORT(__sysv_signal, sysv_signal);
 
 WRAP(sighandler_t, sigset, int signal, sighandler_t handler) {
-    if (signal == SIGSEGV) return set_handler(signal, handler == SIG_HOLD ? program_action.sa_handler : handler, 0);
+    if (signal == SIGSEGV)
+        return set_handler(signal, handler == SIG_HOLD ? program_action.sa_handler : handler, 0);
     handled_signals |= bit_of(signal);
     return NEXT(sigset)(signal, handler);
 }
@@ -185,12 +193,14 @@ WRAP_MASKED(epoll_pwait, e)
 WRAP_MASKED(epoll_pwait2, e)
 
 WRAP(int, sigaltstack, const stack_t *stack, stack_t *old) {
-    if (stack && !inside && !(stack->ss_flags & SS_DISABLE)) hold_forever(range_of(stack->ss_sp, stack->ss_size));
+    if (stack && !inside && !(stack->ss_flags & SS_DISABLE))
+        hold_forever(range_of(stack->ss_sp, stack->ss_size));
     return NEXT(sigaltstack)(stack, old);
 }
 
-bool signals_in_force(void) { return IS_OURS(sigaction) && IS_OURS(sigprocmask) && IS_OURS(pthread_sigmask); }
-
+bool signals_in_force(void) {
+    return IS_OURS(sigaction) && IS_OURS(sigprocmask) && IS_OURS(pthread_sigmask);
+}
 
 void unblock_segv(void) {
     uint64_t segv = bit_of(SIGSEGV), old = 0;

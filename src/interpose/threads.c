@@ -32,15 +32,19 @@ static void *begin_thread(void *context) {
 static bool is_openmp_runtime(const void *code) {
     static _Atomic(const void *) known;
     Dl_info module;
-    if (code != known && dladdr(code, &module) && (strstr(module.dli_fname, "libgomp") || strstr(module.dli_fname, "libomp"))) known = code;
+    if (code != known && dladdr(code, &module) &&
+        (strstr(module.dli_fname, "libgomp") || strstr(module.dli_fname, "libomp")))
+        known = code;
     return code == known;
 }
 
-WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *), void *argument) {
+WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
+     void *(*routine)(void *), void *argument) {
     struct start *start = malloc(sizeof *start);
     if (!start) return EAGAIN;
     *start = (struct start){routine, argument, inside > 0, segv_blocked};
-    if (!inside && !program_has_threads && !is_openmp_runtime(__builtin_return_address(0))) program_has_threads = true;
+    if (!inside && !program_has_threads && !is_openmp_runtime(__builtin_return_address(0)))
+        program_has_threads = true;
     /* The program's signals must not land on a driver's thread. */
     uint64_t all = ~(uint64_t)0 >> 1 & ~((uint64_t)3 << 31), mask = 0;
     if (inside) OS(rt_sigprocmask, SIG_BLOCK, (long)&all, (long)&mask, sizeof mask);
@@ -83,7 +87,8 @@ WRAP(int, __cxa_atexit, void (*handler)(void *), void *argument, void *module) {
 
 static int thread_count(void) {
     size_t size = 0;
-    char *status = file_read("/proc/self/status", &size), *line = status ? strstr(status, "Threads:") : NULL;
+    char *status = file_read("/proc/self/status", &size),
+         *line = status ? strstr(status, "Threads:") : NULL;
     int count = line ? (int)strtol(line + strlen("Threads:"), NULL, 10) : 0;
     free(status);
     return count;
@@ -92,7 +97,8 @@ static int thread_count(void) {
 /* After pthread_exit in main, the process ends with the last of the program's own threads. The
  * kernel still counts the main thread. */
 static void *await_last_thread(void *unused) {
-    for (int alone = 0; alone < 2; alone = thread_count() <= own_threads + 1 ? alone + 1 : 0) nanosleep(&(struct timespec){0, 2000000}, NULL);
+    for (int alone = 0; alone < 2; alone = thread_count() <= own_threads + 1 ? alone + 1 : 0)
+        nanosleep(&(struct timespec){0, 2000000}, NULL);
     inside = 0;
     exit(0);
     return unused;
@@ -120,6 +126,9 @@ __attribute__((constructor(101))) static void watch_threads(void) {
     pthread_atfork(NULL, NULL, in_child);
 }
 
-static bool in_force(void) { return allocator_in_force() && signals_in_force() && mappings_in_force() && io_in_force() && IS_OURS(pthread_create); }
+static bool in_force(void) {
+    return allocator_in_force() && signals_in_force() && mappings_in_force() && io_in_force() &&
+           IS_OURS(pthread_create);
+}
 
 const struct interposition interposition = {in_force, catch_faults};

@@ -8,8 +8,19 @@
 #include "util/arena.h"
 
 enum ir_type {
-    IR_VOID, IR_I8, IR_U8, IR_I16, IR_U16, IR_I32, IR_U32, IR_I64, IR_U64,
-    IR_F32, IR_F64, IR_PTR, IR_TYPE_COUNT
+    IR_VOID,
+    IR_I8,
+    IR_U8,
+    IR_I16,
+    IR_U16,
+    IR_I32,
+    IR_U32,
+    IR_I64,
+    IR_U64,
+    IR_F32,
+    IR_F64,
+    IR_PTR,
+    IR_TYPE_COUNT
 };
 
 /* Each comment gives the meaning of `value` first, then the children in brackets. */
@@ -27,9 +38,23 @@ enum ir_op {
     IR_BITCAST, /* (operand of the same size) */
     IR_NEG,     /* (operand) */
     /* (left, right), of one type, except a shift's count and the IR_I64 added to a pointer */
-    IR_ADD, IR_SUB, IR_MUL, IR_DIV, IR_REM, IR_AND, IR_OR, IR_XOR, IR_SHL, IR_SHR,
+    IR_ADD,
+    IR_SUB,
+    IR_MUL,
+    IR_DIV,
+    IR_REM,
+    IR_AND,
+    IR_OR,
+    IR_XOR,
+    IR_SHL,
+    IR_SHR,
     /* (left, right), giving 0 or 1 as IR_I32 */
-    IR_EQ, IR_NE, IR_LT, IR_LE, IR_GT, IR_GE,
+    IR_EQ,
+    IR_NE,
+    IR_LT,
+    IR_LE,
+    IR_GT,
+    IR_GE,
     IR_SELECT, /* (condition, then, else); only the chosen side is evaluated */
     IR_MATH,   /* index into ir_math_table (arguments) */
 
@@ -49,7 +74,15 @@ enum ir_op {
 };
 
 enum ir_combiner {
-    IR_SUM, IR_PRODUCT, IR_MIN, IR_MAX, IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR, IR_ALL, IR_ANY,
+    IR_SUM,
+    IR_PRODUCT,
+    IR_MIN,
+    IR_MAX,
+    IR_BIT_AND,
+    IR_BIT_OR,
+    IR_BIT_XOR,
+    IR_ALL,
+    IR_ANY,
     IR_COMBINER_COUNT
 };
 
@@ -60,7 +93,9 @@ enum ir_flag {
     IR_INDEPENDENT = 1, /* LOOP: collapsed into the worksharing loop */
     IR_REORDER = 2,     /* LOOP: the source lets its sums be reordered */
     IR_SIMD = 4,        /* LOOP: marked `omp simd` */
-    IR_READ_ONLY = 1,   /* INPUT: points to a thread's own copy, so writes cannot be honoured */
+    /* REDUCE: a minimum or maximum among the threads that hold the best of the one before. */
+    IR_FOLLOWS = 16,
+    IR_READ_ONLY = 1, /* INPUT: points to a thread's own copy, so writes cannot be honoured */
 };
 
 typedef struct ir_node {
@@ -108,7 +143,8 @@ static inline bool ir_is_const(const ir_node *node, int64_t value) {
 static inline bool ir_is_empty(const ir_node *node) { return node->op == IR_SEQ && !node->count; }
 /* For a minimum or maximum, the comparison that a better value wins. */
 static inline enum ir_op ir_combiner_op(enum ir_combiner combiner) {
-    static const enum ir_op ops[IR_COMBINER_COUNT] = {IR_ADD, IR_MUL, IR_LT, IR_GT, IR_AND, IR_OR, IR_XOR, IR_AND, IR_OR};
+    static const enum ir_op ops[IR_COMBINER_COUNT] = {IR_ADD, IR_MUL, IR_LT,  IR_GT, IR_AND,
+                                                      IR_OR,  IR_XOR, IR_AND, IR_OR};
     return ops[combiner];
 }
 int ir_size(enum ir_type type);

@@ -98,7 +98,9 @@ static bool has_right_value(const struct reader *in, const ir_node *node) {
     case IR_SET:
     case IR_BLOCK:
     case IR_EXIT: return value < (uint64_t)in->function->ids;
-    case IR_REDUCE: return value < (uint64_t)in->function->inputs && node->flags < IR_COMBINER_COUNT;
+    case IR_REDUCE:
+        return value < (uint64_t)in->function->inputs &&
+               node->flags % IR_FOLLOWS < IR_COMBINER_COUNT;
     case IR_INPUT: return value < (uint64_t)in->function->inputs;
     case IR_MATH: return value < (uint64_t)ir_math_count;
     case IR_CALL: return value < (uint64_t)in->functions;

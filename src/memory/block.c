@@ -62,27 +62,34 @@ static void record(struct block *block, struct range pages, unsigned state) {
 void block_set(struct block *block, struct range pages, unsigned state) {
     struct range changed = {0};
     EACH_RUN (run, &block->states, pages)
-        if (protection_of(run.value) != protection_of(state)) changed = range_hull(changed, run.range);
-    if (!range_empty(changed) && block->extent.writable && !os_range(SYS_mprotect, changed, protection_of(state)))
+        if (protection_of(run.value) != protection_of(state))
+            changed = range_hull(changed, run.range);
+    if (!range_empty(changed) && block->extent.writable &&
+        !os_range(SYS_mprotect, changed, protection_of(state)))
         fatal("cannot change page protection; raise vm.max_map_count or set YOKE_MEMORY=eager");
     record(block, pages, state);
 }
 
 void store_lost(const struct store *store) {
-    fatal("%s failed (%s) while it held the only copy of some data; set YOKE_DEVICES=cpu to run without it", store->device->name, store->device->error);
+    fatal("%s failed (%s) while it held the only copy of some data; set YOKE_DEVICES=cpu to run "
+          "without it",
+          store->device->name, store->device->error);
 }
 
 void store_wait(struct store *store) {
     if (!store->device->backend->wait(store->device)) store_lost(store);
 }
 
-static void copy(struct block *block, struct store *store, uintptr_t host, struct range pages, enum direction direction) {
-    struct copy copy = {(void *)host, mirror_at(&block->mirrors[store->index], pages.lo), range_size(pages)};
+static void copy(struct block *block, struct store *store, uintptr_t host, struct range pages,
+                 enum direction direction) {
+    struct copy copy = {(void *)host, mirror_at(&block->mirrors[store->index], pages.lo),
+                        range_size(pages)};
     if (!store->device->backend->copy(store->device, copy, direction)) store_lost(store);
     traffic.bytes[direction] += copy.size;
 }
 
-bool block_copy(struct block *block, struct store *store, struct range pages, enum direction direction) {
+bool block_copy(struct block *block, struct store *store, struct range pages,
+                enum direction direction) {
     bool pinned = true;
     while (!range_empty(pages)) {
         struct run part = block_first_copy(block, store, pages);
@@ -94,8 +101,10 @@ bool block_copy(struct block *block, struct store *store, struct range pages, en
 }
 
 /* Other threads must not see the pages until they are full. So they are filled somewhere else. */
-static void fetch_aside(struct block *block, struct store *store, struct range pages, unsigned state) {
-    uintptr_t aside = os_move_aside(pages), middle = round_down(pages.lo + range_size(pages) / 2, PAGE);
+static void fetch_aside(struct block *block, struct store *store, struct range pages,
+                        unsigned state) {
+    uintptr_t aside = os_move_aside(pages),
+              middle = round_down(pages.lo + range_size(pages) / 2, PAGE);
     if (!aside && middle > pages.lo) {
         fetch_aside(block, store, (struct range){pages.lo, middle}, state);
         fetch_aside(block, store, (struct range){middle, pages.hi}, state);
@@ -103,7 +112,8 @@ static void fetch_aside(struct block *block, struct store *store, struct range p
     }
     if (aside) copy(block, store, aside, pages, TO_HOST);
     store_wait(store);
-    if (!aside || !os_move_back(aside, pages, protection_of(state))) fatal("cannot remap pages; raise vm.max_map_count or set YOKE_MEMORY=eager");
+    if (!aside || !os_move_back(aside, pages, protection_of(state)))
+        fatal("cannot remap pages; raise vm.max_map_count or set YOKE_MEMORY=eager");
     record(block, pages, state);
 }
 
@@ -129,12 +139,15 @@ static void fetch(struct block *block, struct store *store, struct range pages, 
 void block_to_host(struct block *block, struct range range, bool writing) {
     struct range pages = range_meet(pages_around(range), block->pages);
     EACH_RUN (run, &block->states, pages)
-        if (run.value & STATE_STALE) fetch(block, store_of_state(run.value), run.range, writing ? STATE_HOST : run.value & ~(unsigned)STATE_STALE);
+        if (run.value & STATE_STALE)
+            fetch(block, store_of_state(run.value), run.range,
+                  writing ? STATE_HOST : run.value & ~(unsigned)STATE_STALE);
     if (writing) block_set(block, pages, STATE_HOST);
 }
 
 void blocks_to_host(struct range range, bool writing) {
-    for (struct block *block = NULL; (block = block_in(range)); range.lo = block->extent.range.hi) block_to_host(block, range, writing);
+    for (struct block *block = NULL; (block = block_in(range)); range.lo = block->extent.range.hi)
+        block_to_host(block, range, writing);
 }
 
 void block_settle(struct block *block) {
@@ -149,7 +162,8 @@ void block_evict(struct block *block, struct store *store) {
     if (range_empty(mirror->window)) return;
     EACH_RUN (run, &block->states, block->pages) {
         if (!(run.value & bit)) continue;
-        if (run.value & STATE_STALE) block_to_host(block, run.range, run.value == (bit | STATE_STALE));
+        if (run.value & STATE_STALE)
+            block_to_host(block, run.range, run.value == (bit | STATE_STALE));
         block_set(block, run.range, run.value & ~(bit | STATE_STALE));
     }
     block_settle(block);
@@ -161,7 +175,8 @@ struct block *block_to_evict(const struct store *store) {
     struct block *block = NULL, *oldest = NULL;
     RB_FOREACH (block, blocks, &blocks) {
         const struct mirror *mirror = &block->mirrors[store->index];
-        if (!range_empty(mirror->window) && mirror->used != store->clock && (!oldest || mirror->used < oldest->mirrors[store->index].used))
+        if (!range_empty(mirror->window) && mirror->used != store->clock &&
+            (!oldest || mirror->used < oldest->mirrors[store->index].used))
             oldest = block;
     }
     return oldest;
@@ -177,7 +192,8 @@ bool store_has_only_copy(const struct store *store) {
 
 static void release(struct block *block, struct range range, enum release how) {
     block_settle(block);
-    if (how != RELEASE_KEEP) block_set(block, range_meet(pages_within(range), block->pages), STATE_HOST);
+    if (how != RELEASE_KEEP)
+        block_set(block, range_meet(pages_within(range), block->pages), STATE_HOST);
     arrfree(block->hot);
     if (how == RELEASE_RECYCLE) return;
     block_to_host(block, block->pages, true);
@@ -201,14 +217,18 @@ static void release_all(struct range range, enum release how) {
 
 struct block *block_for(struct extent extent) {
     struct block *block = block_in(extent.range);
-    if (block && !memcmp(&block->extent.range, &extent.range, sizeof extent.range) && block->extent.writable == extent.writable) return block;
+    if (block && !memcmp(&block->extent.range, &extent.range, sizeof extent.range) &&
+        block->extent.writable == extent.writable)
+        return block;
     release_all(extent.range, RELEASE_KEEP);
     if (total_runs > MAX_RUNS) return NULL;
     block = checked(calloc(1, sizeof *block));
     block->extent = extent;
     block->pages = pages_within(extent.range);
     /* Pieces of a mapping that has never been written would not merge again after a move. */
-    if (extent.writable) os_range(SYS_madvise, (struct range){block->pages.lo, block->pages.lo + PAGE}, MADV_POPULATE_WRITE);
+    if (extent.writable)
+        os_range(SYS_madvise, (struct range){block->pages.lo, block->pages.lo + PAGE},
+                 MADV_POPULATE_WRITE);
     RB_INSERT(blocks, &blocks, block);
     filter_update(&resident, extent.range, 1);
     return block;
@@ -275,4 +295,6 @@ static void after_fork(void) {
     memory_unlock();
 }
 
-__attribute__((constructor(101))) static void watch_forks(void) { pthread_atfork(before_fork, after_fork, after_fork); }
+__attribute__((constructor(101))) static void watch_forks(void) {
+    pthread_atfork(before_fork, after_fork, after_fork);
+}

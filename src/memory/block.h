@@ -22,7 +22,7 @@ struct store {
     struct device *device;
     int index;
     size_t limit, taken;
-    bool pins;   /* its copies go straight into pinned pages, protected or not */
+    bool pins; /* its copies go straight into pinned pages, protected or not */
     struct chunk *chunks;
     uint64_t clock; /* counts launches */
 };
@@ -51,7 +51,10 @@ struct block {
     struct store *ahead_from;
     struct range scans[MAX_SCANS];
     int next_scan, lone_faults;
-    struct hot_page { uintptr_t page; int touches, launches; } *hot;
+    struct hot_page {
+        uintptr_t page;
+        int touches, launches;
+    } *hot;
 };
 
 void memory_lock(void);
@@ -70,7 +73,8 @@ void block_set(struct block *block, struct range pages, unsigned state);
 void block_to_host(struct block *block, struct range range, bool writing);
 void blocks_to_host(struct range range, bool writing);
 /* Queues a copy between pages and their mirror. Returns whether all of them were pinned. */
-bool block_copy(struct block *block, struct store *store, struct range pages, enum direction direction);
+bool block_copy(struct block *block, struct store *store, struct range pages,
+                enum direction direction);
 _Noreturn void store_lost(const struct store *store);
 /* Waits for the device. Stops the program if it has failed, since it has the only copy of data. */
 void store_wait(struct store *store);
@@ -83,14 +87,16 @@ struct block *block_to_evict(const struct store *store);
 bool store_has_only_copy(const struct store *store);
 struct store *store_of_state(unsigned state);
 static inline struct location mirror_at(const struct mirror *mirror, uintptr_t address) {
-    return (struct location){mirror->start.buffer, mirror->start.offset + (address - mirror->window.lo)};
+    return (struct location){mirror->start.buffer,
+                             mirror->start.offset + (address - mirror->window.lo)};
 }
 
 /* pin.c */
 void block_pin(struct block *block, struct store *store, struct range pages);
 void block_unpin(struct block *block, struct range pages);
 /* The first part of the pages that one copy can cover, and whether that part is pinned. */
-struct run block_first_copy(const struct block *block, const struct store *store, struct range pages);
+struct run block_first_copy(const struct block *block, const struct store *store,
+                            struct range pages);
 /* Checks what the driver does not document: that its copies ignore page protection. */
 bool store_can_pin(struct store *store);
 

@@ -36,13 +36,16 @@ struct run extent_registered(uintptr_t address) {
 }
 
 void extent_protected(struct range range, int protection) {
-    unsigned access = (protection & PROT_READ ? EXTENT_READ : 0) | (protection & PROT_WRITE ? EXTENT_WRITE : 0) |
+    unsigned access = (protection & PROT_READ ? EXTENT_READ : 0) |
+                      (protection & PROT_WRITE ? EXTENT_WRITE : 0) |
                       (protection & ~(PROT_READ | PROT_WRITE) ? EXTENT_FOREIGN : 0);
     extent_lock(true);
     registry_in_use = true;
     EACH_RUN (run, &registry, range) {
         bool follows = run.value & EXTENT_MAPPING;
-        range_map_set(&registry, run.range, follows ? (run.value & ~(unsigned)(EXTENT_READ | EXTENT_WRITE)) | access : EXTENT_FOREIGN);
+        range_map_set(&registry, run.range,
+                      follows ? (run.value & ~(unsigned)(EXTENT_READ | EXTENT_WRITE)) | access
+                              : EXTENT_FOREIGN);
     }
     extent_lock(false);
     extent_epoch++;
@@ -62,12 +65,15 @@ bool extent_may_be_resident(uintptr_t address) {
 
 /* An object may span neighbouring mappings, or pieces that mprotect has cut. */
 static struct extent registered_extent(struct run run) {
-    struct extent extent = {run.range, !(run.value & EXTENT_FOREIGN), run.value & EXTENT_WRITE, !(run.value & EXTENT_FOREIGN)};
+    struct extent extent = {run.range, !(run.value & EXTENT_FOREIGN), run.value & EXTENT_WRITE,
+                            !(run.value & EXTENT_FOREIGN)};
     for (int side = 0; side < 2; side++)
         for (;;) {
             struct run next = extent_registered(side ? extent.range.hi : extent.range.lo - 1);
-            bool continues = run.value & EXTENT_MAPPING ? next.value & EXTENT_MAPPING && next.value & EXTENT_READ
-                                                        : next.value == EXTENT_FOREIGN || (next.value && next.value == run.value);
+            bool continues =
+                run.value & EXTENT_MAPPING
+                    ? next.value & EXTENT_MAPPING && next.value & EXTENT_READ
+                    : next.value == EXTENT_FOREIGN || (next.value && next.value == run.value);
             if (!continues) break;
             if (!(run.value & EXTENT_MAPPING)) return (struct extent){0};
             extent = (struct extent){.range = range_hull(extent.range, next.range)};
@@ -94,7 +100,8 @@ static int find_segment(struct dl_phdr_info *module, size_t size, void *context)
     struct range *found = context;
     for (int i = 0; i < module->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &module->dlpi_phdr[i];
-        struct range segment = range_of((void *)(module->dlpi_addr + header->p_vaddr), header->p_memsz);
+        struct range segment =
+            range_of((void *)(module->dlpi_addr + header->p_vaddr), header->p_memsz);
         if (header->p_type != PT_LOAD || !range_has(segment, found->lo)) continue;
         *found = segment;
         return 1;
@@ -109,7 +116,8 @@ struct extent extent_find_quickly(uintptr_t address) {
     struct run run = extent_registered(address);
     struct extent extent = {0};
     if (!range_empty(pages))
-        extent = extent_is_altered(pages) ? (struct extent){.range = pages} : (struct extent){pages, true, true, true};
+        extent = extent_is_altered(pages) ? (struct extent){.range = pages}
+                                          : (struct extent){pages, true, true, true};
     else if (run.value & EXTENT_READ)
         extent = registered_extent(run);
     /* A coroutine's stack is ordinary memory. */
@@ -117,9 +125,11 @@ struct extent extent_find_quickly(uintptr_t address) {
     if (!range_empty(extent.range) || run.value) return extent;
     struct range heap = {small_heap_start, (uintptr_t)__curbrk};
     if (heap.lo && range_has(heap, address))
-        return (struct extent){.range = range_meet(heap, (struct range){address - LARGE_OBJECT, address + LARGE_OBJECT})};
+        return (struct extent){.range = range_meet(heap, (struct range){address - LARGE_OBJECT,
+                                                                        address + LARGE_OBJECT})};
     struct range segment = {address, 0};
-    return (struct extent){.range = dl_iterate_phdr(find_segment, &segment) ? segment : (struct range){0}};
+    return (struct extent){.range = dl_iterate_phdr(find_segment, &segment) ? segment
+                                                                            : (struct range){0}};
 }
 
 /* The readable mappings that run on from one another around the address. */
@@ -145,5 +155,7 @@ static struct range mapped_around(uintptr_t address) {
 
 struct extent extent_find(uintptr_t address) {
     struct extent extent = extent_find_quickly(address);
-    return range_empty(extent.range) && address >= PAGE ? (struct extent){.range = mapped_around(address)} : extent;
+    return range_empty(extent.range) && address >= PAGE
+               ? (struct extent){.range = mapped_around(address)}
+               : extent;
 }

@@ -3,9 +3,7 @@
 #ifndef YOKE_MEMORY_EXTENT_H
 #define YOKE_MEMORY_EXTENT_H
 
-#include "util/range_map.h"
-
-#include <stdatomic.h>
+#include "memory/filter.h"
 
 struct extent {
     struct range range; /* empty if the address is not valid */
@@ -39,7 +37,8 @@ bool extent_may_be_resident(uintptr_t address);
 void extent_set(struct range range, unsigned flags);
 /* The registered range that holds an address, with its flags. */
 struct run extent_registered(uintptr_t address);
-/* The program has called mprotect on the range, or changed it in a way that Yoke does not follow. */
+/* The program has called mprotect on the range, or changed it in a way that Yoke does not follow.
+ */
 void extent_protected(struct range range, int protection);
 bool extent_is_altered(struct range range);
 /* For fork. */
@@ -47,8 +46,8 @@ void extent_lock(bool locked);
 
 /* rows.c. Registers runs of neighbouring malloc chunks among sorted, distinct pointers. */
 void rows_adopt(const uintptr_t *pointers, int count);
-/* Called before libc frees or resizes a small allocation. */
+/* Called before libc frees or resizes a small allocation that the filter has. */
 void rows_release(uintptr_t address);
-extern atomic_bool rows_exist;
+extern struct filter rows_filter;
 
 #endif

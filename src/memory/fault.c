@@ -36,14 +36,17 @@ static void note_touch(struct block *block, uintptr_t page) {
 static struct range next_window(struct range last, uintptr_t page, bool forward) {
     size_t size = MIN(range_size(last) * (range_size(last) < SMALLEST_AHEAD ? 4 : 2), MAX_WINDOW);
     size_t unit = size >= HUGE_PAGE ? HUGE_PAGE : PAGE;
-    return forward ? (struct range){last.hi, round_up(page + size, unit)} : (struct range){round_down(page + PAGE - size, unit), last.lo};
+    return forward ? (struct range){last.hi, round_up(page + size, unit)}
+                   : (struct range){round_down(page + PAGE - size, unit), last.lo};
 }
 
 static void read_ahead(struct block *block, struct range window) {
     struct run run = range_map_first(&block->states, range_meet(window, block->pages));
     if (!(run.value & STATE_STALE) || range_overlaps(run.range, block->ahead)) return;
     struct store *store = store_of_state(run.value);
-    if (!block_first_copy(block, store, run.range).value || !block_first_copy(block, store, (struct range){run.range.hi - PAGE, run.range.hi}).value) return;
+    if (!block_first_copy(block, store, run.range).value ||
+        !block_first_copy(block, store, (struct range){run.range.hi - PAGE, run.range.hi}).value)
+        return;
     block_settle(block);
     block_copy(block, store, run.range, TO_HOST);
     block->ahead = run.range;
@@ -61,12 +64,14 @@ static void serve(struct block *block, uintptr_t page, bool writing) {
         if (range_empty(*scan) || (forward ? page - scan->hi : scan->lo - page) >= gap) continue;
         *scan = next_window(*scan, page, forward);
         block_to_host(block, *scan, writing);
-        if (forward && range_size(*scan) >= SMALLEST_AHEAD) read_ahead(block, next_window(*scan, scan->hi, true));
+        if (forward && range_size(*scan) >= SMALLEST_AHEAD)
+            read_ahead(block, next_window(*scan, scan->hi, true));
         return;
     }
     size_t size = MIN(PAGE << MIN(block->lone_faults++ / LONE_FAULTS_PER_DOUBLING, 20), MAX_WINDOW);
     struct range window = {round_down(page, size), round_down(page, size) + size};
-    if (LENGTH(block->states.runs) > MAX_BLOCK_RUNS) window = range_meet(range_map_at(&block->states, page).range, block->pages);
+    if (LENGTH(block->states.runs) > MAX_BLOCK_RUNS)
+        window = range_meet(range_map_at(&block->states, page).range, block->pages);
     if (size == PAGE) note_touch(block, page);
     block_to_host(block, window, writing);
     block->scans[block->next_scan++ % MAX_SCANS] = window;
@@ -76,7 +81,8 @@ static void serve(struct block *block, uintptr_t page, bool writing) {
 bool memory_fault(uintptr_t address, bool writing) {
     static _Thread_local uint64_t epoch_seen;
     struct block *block = block_in((struct range){address, address + 1});
-    unsigned state = block && block->extent.writable ? range_map_at(&block->states, address).value : STATE_HOST;
+    unsigned state =
+        block && block->extent.writable ? range_map_at(&block->states, address).value : STATE_HOST;
     if (state & STATE_STALE || (state && writing)) {
         serve(block, round_down(address, PAGE), writing);
         return true;

@@ -7,7 +7,11 @@
 
 #include <stdatomic.h>
 
-enum { FILTER_CELL_BITS = 21, FILTER_LEAF_BITS = 15, FILTER_ROOTS = 1 << (47 - FILTER_CELL_BITS - FILTER_LEAF_BITS) };
+enum {
+    FILTER_CELL_BITS = 21,
+    FILTER_LEAF_BITS = 15,
+    FILTER_ROOTS = 1 << (47 - FILTER_CELL_BITS - FILTER_LEAF_BITS)
+};
 
 /* Each cell counts the ranges that meet it. */
 struct filter {

@@ -49,7 +49,8 @@ static size_t rounded(size_t size) {
 
 static struct allocation *unpool(int index) {
     struct allocation *allocation = pool[index];
-    memmove((void *)(pool + index), (void *)(pool + index + 1), (size_t)(--pooled - index) * sizeof *pool);
+    memmove((void *)(pool + index), (void *)(pool + index + 1),
+            (size_t)(--pooled - index) * sizeof *pool);
     pooled_bytes -= range_size(allocation->pages);
     return allocation;
 }
@@ -57,7 +58,9 @@ static struct allocation *unpool(int index) {
 static struct allocation *from_pool(size_t size, size_t alignment) {
     for (int i = pooled; i--;) {
         struct range pages = pool[i]->pages;
-        if (range_size(pages) >= size && range_size(pages) <= size + size / 4 && pages.lo % alignment == 0) return unpool(i);
+        if (range_size(pages) >= size && range_size(pages) <= size + size / 4 &&
+            pages.lo % alignment == 0)
+            return unpool(i);
     }
     return NULL;
 }
@@ -90,18 +93,21 @@ static struct allocation *create(size_t size, size_t alignment) {
     struct allocation *allocation = checked(calloc(1, sizeof *allocation));
     allocation->pages = range_of((void *)start, size);
     /* A block near the machine's size is likely to be sparse, and huge pages would fill it. */
-    if (huge && size < machine_memory() / 2) os_range(SYS_madvise, allocation->pages, MADV_HUGEPAGE);
+    if (huge && size < machine_memory() / 2)
+        os_range(SYS_madvise, allocation->pages, MADV_HUGEPAGE);
     return allocation;
 }
 
 void *heap_allocate(size_t size, size_t alignment, bool zeroed) {
     if (size > PTRDIFF_MAX / 2 || alignment > PTRDIFF_MAX / 2) return NULL;
     unsigned turn = atomic_fetch_add_explicit(&serial, 1, memory_order_relaxed);
-    size_t offset = STAGGER * (1 + (size_t)turn % SMALL_STAGGERS) + (size >= 2 * HUGE_PAGE ? PAGE * (turn % PAGE_STAGGERS) : 0);
+    size_t offset = STAGGER * (1 + (size_t)turn % SMALL_STAGGERS) +
+                    (size >= 2 * HUGE_PAGE ? PAGE * (turn % PAGE_STAGGERS) : 0);
     offset = round_up(offset, MAX(alignment, 1));
     size_t needed = rounded(size + MAX(offset, PAGE) + 1);
     heap_lock(true);
-    struct allocation *allocation = zeroed && size > MAX_CLEARED ? NULL : from_pool(needed, MAX(alignment, 1));
+    struct allocation *allocation =
+        zeroed && size > MAX_CLEARED ? NULL : from_pool(needed, MAX(alignment, 1));
     bool fresh = !allocation;
     if (fresh) {
         heap_lock(false);
@@ -172,7 +178,8 @@ void *heap_resize(void *memory, size_t size) {
     size_t offset = (uintptr_t)memory - old.lo;
     if (size > PTRDIFF_MAX / 2) return NULL;
     if (offset + size < range_size(old) && offset + size >= range_size(old) / 2) return memory;
-    if (range_size(old) < HUGE_PAGE || extent_is_altered(old)) return move_by_copy(memory, range_size(old) - offset, size);
+    if (range_size(old) < HUGE_PAGE || extent_is_altered(old))
+        return move_by_copy(memory, range_size(old) - offset, size);
     memory_release(old, RELEASE_KEEP);
     size_t needed = rounded(offset + size + 1);
     struct allocation *allocation = take(memory);
@@ -183,5 +190,6 @@ void *heap_resize(void *memory, size_t size) {
     filter_update(&heap_filter, old, -1);
     RB_INSERT(allocations, &live, allocation);
     heap_lock(false);
-    return start >= 0 ? (char *)start + offset : move_by_copy(memory, range_size(old) - offset, size);
+    return start >= 0 ? (char *)start + offset
+                      : move_by_copy(memory, range_size(old) - offset, size);
 }

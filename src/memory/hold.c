@@ -17,8 +17,11 @@ atomic_bool holds_exist;
 
 int hold_begin(struct range range) {
     if (range_empty(range) || !range.lo) return NO_HOLD;
-    for (int tries = 0, slot = MAX(own_slot, 0); tries < SLOTS; tries++, slot = (slot + 1) % SLOTS) {
-        for (int used = slots_used; used <= slot && !atomic_compare_exchange_weak(&slots_used, &used, slot + 1);) {}
+    for (int tries = 0, slot = MAX(own_slot, 0); tries < SLOTS;
+         tries++, slot = (slot + 1) % SLOTS) {
+        for (int used = slots_used;
+             used <= slot && !atomic_compare_exchange_weak(&slots_used, &used, slot + 1);) {
+        }
         uintptr_t free_slot = 0;
         if (!atomic_compare_exchange_strong(&slots[slot].lo, &free_slot, range.lo)) continue;
         atomic_store_explicit(&slots[slot].not_hi, ~range.hi, memory_order_release);
@@ -48,7 +51,10 @@ void holds_collect(struct range_map *into, struct range within) {
     for (int slot = 0; slot < slots_used; slot++) {
         struct range held = {0};
         /* A half-written slot is safe to read, but would cost the launch dearly. */
-        for (int tries = 0; tries < 1000 && (held.lo = slots[slot].lo) && (held.hi = ~slots[slot].not_hi) == UINTPTR_MAX; tries++) {}
+        for (int tries = 0; tries < 1000 && (held.lo = slots[slot].lo) &&
+                            (held.hi = ~slots[slot].not_hi) == UINTPTR_MAX;
+             tries++) {
+        }
         if (held.lo) range_map_set(into, range_meet(pages_around(held), within), 1);
     }
     EACH_RUN (run, &forever, within)

@@ -35,7 +35,8 @@ void inside_leave(void) {
     if (saved.masked) OS(rt_sigprocmask, SIG_SETMASK, (long)&saved.mask, 0, sizeof saved.mask);
 }
 
-/* The heap has a free list for each size class, four to a doubling, and grows from one reservation. */
+/* The heap has a free list for each size class, four to a doubling, and grows from one reservation.
+ */
 enum { CLASSES = 4 * 40, RETURNED_SIZE = 32 << 20 };
 
 struct header {
@@ -73,7 +74,7 @@ void *private_allocate(size_t size, size_t alignment) {
     alignment = MAX(alignment, sizeof(struct header));
     if (size > range_size(private_heap) || alignment > range_size(private_heap)) return NULL;
     size_t class = 4 * (size_t)MAX(57 - __builtin_clzl(size + alignment), 0);
-    while (class_size(class) < size + alignment) class++;
+    while (class_size(class) < size + alignment) class ++;
     private_lock(true);
     char *start = free_lists[class];
     if (start)
@@ -95,7 +96,8 @@ size_t private_size(const void *memory) {
 void private_free(void *memory) {
     struct header header = ((struct header *)memory)[-1];
     if (class_size(header.class) >= RETURNED_SIZE)
-        os_range(SYS_madvise, pages_within(range_of(header.start, class_size(header.class))), MADV_DONTNEED);
+        os_range(SYS_madvise, pages_within(range_of(header.start, class_size(header.class))),
+                 MADV_DONTNEED);
     private_lock(true);
     *(void **)header.start = free_lists[header.class];
     free_lists[header.class] = header.start;

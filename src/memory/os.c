@@ -29,11 +29,13 @@ uintptr_t os_move_aside(struct range pages) {
     size_t size = range_size(pages), alignment = size >= HUGE_PAGE ? HUGE_PAGE : PAGE;
     uintptr_t aside = os_map(size, alignment, pages.lo % alignment, PROT_NONE);
     if (!aside) return 0;
-    if (OS(mremap, (long)pages.lo, (long)size, (long)size, MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP, (long)aside) < 0) {
+    if (OS(mremap, (long)pages.lo, (long)size, (long)size,
+           MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP, (long)aside) < 0) {
         os_range(SYS_munmap, (struct range){aside, aside + size}, 0);
         return 0;
     }
-    if (!os_range(SYS_mprotect, (struct range){aside, aside + size}, PROT_READ | PROT_WRITE)) fatal("cannot open pages: out of mappings");
+    if (!os_range(SYS_mprotect, (struct range){aside, aside + size}, PROT_READ | PROT_WRITE))
+        fatal("cannot open pages: out of mappings");
     return aside;
 }
 

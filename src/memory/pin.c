@@ -13,7 +13,8 @@ static struct range segment_at(const struct block *block, uintptr_t address) {
 }
 
 void block_pin(struct block *block, struct store *store, struct range pages) {
-    if (!store->pins || !block->extent.writable || range_size(block->pages) < SMALLEST_PINNED) return;
+    if (!store->pins || !block->extent.writable || range_size(block->pages) < SMALLEST_PINNED)
+        return;
     EACH_RUN (run, &block->pins, pages)
         for (uintptr_t at = run.range.lo; run.value == NOT_TRIED && at < run.range.hi;) {
             struct range segment = segment_at(block, at);
@@ -21,7 +22,8 @@ void block_pin(struct block *block, struct store *store, struct range pages) {
             at = segment.hi;
             /* The driver can pin only pages that it could write. */
             if (state.value != STATE_HOST || state.range.hi < segment.hi) continue;
-            bool pinned = store->device->backend->pin(store->device, (void *)segment.lo, range_size(segment));
+            bool pinned =
+                store->device->backend->pin(store->device, (void *)segment.lo, range_size(segment));
             range_map_set(&block->pins, segment, pinned ? PINNED : REFUSED);
             if (pinned) block->pinner = store;
         }
@@ -40,8 +42,10 @@ void block_unpin(struct block *block, struct range pages) {
     }
 }
 
-struct run block_first_copy(const struct block *block, const struct store *store, struct range pages) {
-    return (struct run){range_meet(pages, segment_at(block, pages.lo)), store->pins && range_map_at(&block->pins, pages.lo).value == PINNED};
+struct run block_first_copy(const struct block *block, const struct store *store,
+                            struct range pages) {
+    return (struct run){range_meet(pages, segment_at(block, pages.lo)),
+                        store->pins && range_map_at(&block->pins, pages.lo).value == PINNED};
 }
 
 bool store_can_pin(struct store *store) {
@@ -51,10 +55,13 @@ bool store_can_pin(struct store *store) {
     if (!page) return false;
     struct copy copy = {device->staging, {backend->allocate(device, PAGE), 0}, PAGE};
     memset(device->staging, 1, PAGE);
-    bool pinned = copy.device.buffer && backend->copy(device, copy, TO_DEVICE) && backend->pin(device, page, PAGE);
+    bool pinned = copy.device.buffer && backend->copy(device, copy, TO_DEVICE) &&
+                  backend->pin(device, page, PAGE);
     copy.host = page;
-    bool works = pinned && os_range(SYS_mprotect, range_of(page, PAGE), PROT_NONE) && backend->copy(device, copy, TO_HOST) && backend->wait(device) &&
-                 os_range(SYS_mprotect, range_of(page, PAGE), PROT_READ) && !memcmp(page, device->staging, PAGE);
+    bool works = pinned && os_range(SYS_mprotect, range_of(page, PAGE), PROT_NONE) &&
+                 backend->copy(device, copy, TO_HOST) && backend->wait(device) &&
+                 os_range(SYS_mprotect, range_of(page, PAGE), PROT_READ) &&
+                 !memcmp(page, device->staging, PAGE);
     if (pinned) backend->unpin(device, page);
     if (copy.device.buffer) backend->release(device, copy.device.buffer);
     os_range(SYS_munmap, range_of(page, PAGE), 0);

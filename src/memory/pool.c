@@ -10,7 +10,9 @@ struct chunk {
     struct range_map used;
 };
 
-static struct range padded(size_t offset, size_t size) { return (struct range){round_down(offset, UNIT), round_up(offset + size, UNIT)}; }
+static struct range padded(size_t offset, size_t size) {
+    return (struct range){round_down(offset, UNIT), round_up(offset + size, UNIT)};
+}
 
 static bool carve(struct chunk *chunk, size_t size, struct location *location) {
     struct range all = {0, chunk->size};
@@ -69,5 +71,6 @@ bool store_allocate(struct store *store, size_t size, uintptr_t like, struct loc
 
 void store_free(struct store *store, struct location location, size_t size) {
     EACH (chunk, store->chunks)
-        if (chunk->buffer == location.buffer) range_map_set(&chunk->used, padded(location.offset, size), 0);
+        if (chunk->buffer == location.buffer)
+            range_map_set(&chunk->used, padded(location.offset, size), 0);
 }

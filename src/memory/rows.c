@@ -11,7 +11,7 @@
 /* A chunk's size, with flags in its low bits, is in the word before it. */
 enum { HEADER = 16, PREVIOUS_IN_USE = 1, OTHER_FLAGS = 14, MAX_SKIPPED = 64 };
 
-atomic_bool rows_exist;
+struct filter rows_filter;
 
 static size_t header_of(uintptr_t pointer) { return ((const size_t *)pointer)[-1]; }
 
@@ -21,7 +21,8 @@ static size_t chunk_size(uintptr_t pointer) {
     struct range heap = {small_heap_start + HEADER, (uintptr_t)__curbrk};
     if (pointer % HEADER || !range_has(heap, pointer) || extent_registered(pointer).value) return 0;
     size_t size = header_of(pointer) & ~(size_t)PREVIOUS_IN_USE;
-    bool plausible = !(size & OTHER_FLAGS) && size && size <= LARGE_OBJECT + 2 * HEADER && range_has(heap, pointer + size);
+    bool plausible = !(size & OTHER_FLAGS) && size && size <= LARGE_OBJECT + 2 * HEADER &&
+                     range_has(heap, pointer + size);
     return plausible && header_of(pointer + size) & PREVIOUS_IN_USE ? size : 0;
 }
 
@@ -36,13 +37,19 @@ static bool leads_to(uintptr_t row, size_t size, uintptr_t next) {
 
 void rows_adopt(const uintptr_t *pointers, int count) {
     static atomic_uint serial;
-    for (int first = 0, last = 0; small_heap_start && memory_is_lazy && first < count; first = ++last) {
+    for (int first = 0, last = 0; small_heap_start && first < count; first = ++last) {
         size_t size = chunk_size(pointers[first]);
-        for (size_t next = 0; size && last + 1 < count && leads_to(pointers[last], size, pointers[last + 1]) && (next = chunk_size(pointers[last + 1])); last++)
+        for (size_t next = 0;
+             size && last + 1 < count && leads_to(pointers[last], size, pointers[last + 1]) &&
+             (next = chunk_size(pointers[last + 1]));
+             last++)
             size = next;
         struct range rows = {pointers[first], pointers[last] + size - HEADER / 2};
         if (last - first < 8 || range_size(rows) < LARGE_OBJECT) continue;
-        rows_exist = true;
+        /* Ranges stay in the filter, which only makes a later free there look at the registry. */
+        for (uintptr_t at = rows.lo; at < rows.hi + HUGE_PAGE; at += HUGE_PAGE)
+            if (!filter_has(&rows_filter, at))
+                filter_update(&rows_filter, (struct range){at, at + 1}, 1);
         extent_set(rows, EXTENT_ROWS | EXTENT_READ | EXTENT_WRITE | ++serial * EXTENT_SERIAL);
     }
 }

@@ -21,16 +21,19 @@ static struct location span_at(const struct span *span, uintptr_t address) {
 
 /* Room in the staging area, aligned as the range is, or NULL. */
 static char *stage(struct transfer *transfer, struct range range, int copies) {
-    size_t start = round_up(transfer->staged, 256) + range.lo % 256, size = round_up(range_size(range), 256) * (size_t)copies;
+    size_t start = round_up(transfer->staged, 256) + range.lo % 256,
+           size = round_up(range_size(range), 256) * (size_t)copies;
     if (size > MAX_STAGED || start + size > STAGING_BYTES) return NULL;
     transfer->staged = start + size;
     return transfer->store->device->staging + start;
 }
 
-static bool add_piece(struct transfer *transfer, const struct span *span, struct range range, unsigned needs) {
+static bool add_piece(struct transfer *transfer, const struct span *span, struct range range,
+                      unsigned needs) {
     struct piece piece = {.range = range, .at = span_at(span, range.lo), .needs = needs};
     size_t size = range_size(range);
-    bool in = needs_upload(needs), out = needs & NEED_WRITE, readable = needs & NEED_VALID || span->extent.owned;
+    bool in = needs_upload(needs), out = needs & NEED_WRITE,
+         readable = needs & NEED_VALID || span->extent.owned;
     char *room = stage(transfer, range, in + out), *host = (char *)range.lo;
     /* With no page ever protected, the driver can use the program's memory itself. */
     bool direct = !room && !memory_is_lazy && readable && (!out || needs & NEED_FULL);
@@ -48,7 +51,8 @@ static bool queue_pieces(struct transfer *transfer, enum direction direction) {
     struct copy *staged = NULL;
     bool queued = true;
     EACH (piece, transfer->pieces) {
-        struct copy copy = {direction == TO_DEVICE ? piece->before : piece->after, piece->at, range_size(piece->range)};
+        struct copy copy = {direction == TO_DEVICE ? piece->before : piece->after, piece->at,
+                            range_size(piece->range)};
         if (!copy.host) continue;
         traffic.bytes[direction] += copy.size;
         transfer->wrote_host |= direction == TO_HOST && copy.host == (void *)piece->range.lo;
@@ -63,11 +67,13 @@ static bool queue_pieces(struct transfer *transfer, enum direction direction) {
 static bool place_in_staging(struct transfer *transfer, struct span *span) {
     struct device *device = transfer->store->device;
     const struct run *only = LENGTH(span->needs.runs) == 1 ? span->needs.runs : NULL;
-    bool suits = only && !needs_upload(only->value) && range_covers(only->range, span->range) && range_size(span->range) <= MAX_MAPPED;
+    bool suits = only && !needs_upload(only->value) && range_covers(only->range, span->range) &&
+                 range_size(span->range) <= MAX_MAPPED;
     char *mapped = suits && device->staging_buffer ? stage(transfer, span->range, 1) : NULL;
     if (!mapped) return false;
     span->at = (struct location){device->staging_buffer, (size_t)(mapped - device->staging)};
-    arrput(transfer->pieces, ((struct piece){span->range, span->at, only->value, NULL, mapped, true, true}));
+    arrput(transfer->pieces,
+           ((struct piece){span->range, span->at, only->value, NULL, mapped, true, true}));
     return true;
 }
 
@@ -85,9 +91,11 @@ static bool place_mirror(struct transfer *transfer, struct block *block) {
     struct mirror *mirror = &block->mirrors[store->index];
     struct range whole = block->extent.range, wanted = {0};
     EACH (span, transfer->spans)
-        if (span->block == block) wanted = range_hull(wanted, range_meet(pages_around(span->range), whole));
+        if (span->block == block)
+            wanted = range_hull(wanted, range_meet(pages_around(span->range), whole));
     if (range_covers(mirror->window, wanted)) return true;
-    bool affordable = range_size(whole) <= store->limit / (2 * range_size(wanted) > range_size(whole) ? 2 : 8);
+    bool affordable =
+        range_size(whole) <= store->limit / (2 * range_size(wanted) > range_size(whole) ? 2 : 8);
     if (!transfer->frugal) wanted = affordable ? whole : range_hull(wanted, mirror->window);
     block_evict(block, store);
     mirror->used = store->clock;
@@ -100,7 +108,8 @@ bool transfer_place(struct transfer *transfer) {
     struct store *store = transfer->store;
     store->clock++;
     EACH (span, transfer->spans) {
-        bool lasts = memory_is_lazy && span->extent.lasting && range_size(pages_within(span->extent.range)) >= 4 * PAGE;
+        bool lasts = memory_is_lazy && span->extent.lasting &&
+                     range_size(pages_within(span->extent.range)) >= 4 * PAGE;
         span->at = (struct location){0};
         span->block = lasts ? block_for(span->extent) : NULL;
         if (span->block) span->block->mirrors[store->index].used = store->clock;
@@ -111,7 +120,8 @@ bool transfer_place(struct transfer *transfer) {
         if (span->block) {
             if (!place_mirror(transfer, span->block)) return false;
             span->at = mirror_at(&span->block->mirrors[store->index], span->range.lo);
-        } else if (!place_in_staging(transfer, span) && !store_allocate(store, range_size(span->range), span->range.lo, &span->at)) {
+        } else if (!place_in_staging(transfer, span) &&
+                   !store_allocate(store, range_size(span->range), span->range.lo, &span->at)) {
             return false;
         }
     }
@@ -128,9 +138,11 @@ static void find_loose(struct transfer *transfer, struct block *block, struct ra
     if (!transfer->host_needs) return;
     EACH_RUN (host, transfer->host_needs, whole)
         EACH (span, transfer->spans) {
-            struct range pages = host.value && span->block == block ? pages_around(host.range) : (struct range){0};
+            struct range pages =
+                host.value && span->block == block ? pages_around(host.range) : (struct range){0};
             EACH_RUN (own, &span->needs, pages)
-                if (own.value && (own.value | host.value) & NEED_WRITE) range_map_set(loose, pages_around(own.range), 1);
+                if (own.value && (own.value | host.value) & NEED_WRITE)
+                    range_map_set(loose, pages_around(own.range), 1);
         }
 }
 
@@ -146,8 +158,10 @@ static bool upload(struct store *store, struct block *block, struct range pages)
     return pinned;
 }
 
-static bool prepare_tight(struct transfer *transfer, struct block *block, struct range bytes, unsigned needs) {
-    struct range pages = pages_around(bytes), skipped = needs_upload(needs) ? (struct range){0} : pages_within(bytes);
+static bool prepare_tight(struct transfer *transfer, struct block *block, struct range bytes,
+                          unsigned needs) {
+    struct range pages = pages_around(bytes),
+                 skipped = needs_upload(needs) ? (struct range){0} : pages_within(bytes);
     if (needs & NEED_WRITE) {
         block_settle(block);
         arrput(transfer->tight_writes, pages);
@@ -163,7 +177,9 @@ static enum prepared prepare_block(struct transfer *transfer, struct block *bloc
     find_loose(transfer, block, &loose);
     EACH (span, transfer->spans)
         if (span->block == block)
-            EACH (need, span->needs.runs) block_pin(block, transfer->store, range_meet(pages_around(need->range), block->pages));
+            EACH (need, span->needs.runs)
+                block_pin(block, transfer->store,
+                          range_meet(pages_around(need->range), block->pages));
     EACH (span, transfer->spans)
         for (int i = 0; span->block == block && i < LENGTH(span->needs.runs); i++) {
             struct run need = span->needs.runs[i];
@@ -190,7 +206,8 @@ enum prepared transfer_prepare(struct transfer *transfer) {
     /* Spans are sorted, so those of one block are neighbours among the lasting ones. */
     struct block *previous = NULL;
     EACH (span, transfer->spans)
-        if (result == PREPARED && span->block && span->block != previous) result = prepare_block(transfer, previous = span->block, &pinned);
+        if (result == PREPARED && span->block && span->block != previous)
+            result = prepare_block(transfer, previous = span->block, &pinned);
     if (result == PREPARED && !queue_pieces(transfer, TO_DEVICE)) result = DEVICE_FAILED;
     transfer->uploaded = traffic.bytes[TO_DEVICE] - before;
     /* The driver reads unpinned pages as any thread would, so it must finish before they close. */
@@ -199,13 +216,15 @@ enum prepared transfer_prepare(struct transfer *transfer) {
 }
 
 bool transfer_commit(struct transfer *transfer) {
-    EACH (pages, transfer->tight_writes) block_set(block_in(*pages), *pages, state_bit(transfer->store) | STATE_STALE);
+    EACH (pages, transfer->tight_writes)
+        block_set(block_in(*pages), *pages, state_bit(transfer->store) | STATE_STALE);
     return queue_pieces(transfer, TO_HOST);
 }
 
 void transfer_release(struct transfer *transfer) {
     EACH (span, transfer->spans)
-        if (!span->block && span->at.buffer) store_free(transfer->store, span->at, range_size(span->range));
+        if (!span->block && span->at.buffer)
+            store_free(transfer->store, span->at, range_size(span->range));
     arrfree(transfer->tight_writes);
 }
 
@@ -233,7 +252,8 @@ void transfer_finish(struct transfer *transfer, bool store) {
     transfer->staged = 0;
 }
 
-static void add_cost(struct transfer_cost *cost, const struct store *store, const struct block *block, struct run need) {
+static void add_cost(struct transfer_cost *cost, const struct store *store,
+                     const struct block *block, struct run need) {
     static const struct range_map nothing;
     EACH_RUN (run, block ? &block->states : &nothing, need.range) {
         double size = (double)range_size(run.range);
@@ -255,7 +275,8 @@ struct transfer_cost transfer_cost(const struct store *store, const struct span 
             if (span->extent.lasting && (memory_is_lazy || !store))
                 add_cost(&cost, store, block, *need);
             else
-                cost.copied += (double)range_size(need->range) * (needs_upload(need->value) + !!(need->value & NEED_WRITE));
+                cost.copied += (double)range_size(need->range) *
+                               (needs_upload(need->value) + !!(need->value & NEED_WRITE));
         }
     }
     memory_unlock();

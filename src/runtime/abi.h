@@ -22,10 +22,12 @@
         const char *file, *refusal; const long *sizes; int line, function, values, form;           \
     };                                                                                             \
     /* One thread's way through one instance of a loop. `first` and `bound` come in as the         \
-     * source's and go out as those of the piece to run on the CPU. */                             \
+     * source's and go out as those of the piece to run on the CPU. `odd`: the bound does not fit  \
+     * the variable. `serial`: a clause asks for one thread. `met`: the team met, so it needs a    \
+     * barrier. `merge`: result values hold what devices have reduced. */                          \
     struct __yoke_call {                                                                           \
         long first, bound, step; unsigned long inner; union __yoke_value *values;                  \
-        int odd, met, merge, spare; void *own[8];                                                   \
+        int odd, serial, met, merge; void *own[8];                                                   \
     };                                                                                             \
     /* A parallel region, and one thread's membership of it. */                                    \
     struct __yoke_team { unsigned long own[32]; };                                                 \
@@ -36,6 +38,7 @@
     int __yoke_next(struct __yoke_call *);                                                         \
     void __yoke_reached(struct __yoke_site *, unsigned long);                                      \
     unsigned long __yoke_trips(long, long, long, int);                                             \
+    unsigned long __yoke_allocated(const volatile void *);                                         \
     void __yoke_join(struct __yoke_member *, struct __yoke_team *);                                \
     void __yoke_part(struct __yoke_member *);
 /* clang-format on */
@@ -45,9 +48,10 @@ YOKE_ABI
 #pragma GCC visibility pop
 
 enum symbol_kind {
-    SYMBOL_UNIT = -1,  /* only lists its unit */
-    SYMBOL_ARRAY = -2, /* a static object large enough to stay on a device */
-    SYMBOL_TABLE = -3, /* the same, and constant */
+    SYMBOL_UNIT = -1,        /* only lists its unit */
+    SYMBOL_ARRAY = -2,       /* a static object large enough to stay on a device */
+    SYMBOL_TABLE = -3,       /* the same, and constant */
+    SYMBOL_TESTS_FLAGS = -4, /* the unit looks at floating-point exception flags */
 };
 
 /* Allocations and static objects from this size up can stay on a device between loops. */
@@ -63,8 +67,9 @@ enum loop_form {
     FORM_INCLUSIVE = 2, /* the test is <= or >= */
     FORM_UNEQUAL = 4,   /* the test is != */
     FORM_UNSIGNED = 8,
-    FORM_TEAM = 16,  /* every thread of a team arrives */
-    FORM_WHOLE = 32, /* the loop must run in one piece */
+    FORM_TEAM = 16,    /* every thread of a team arrives */
+    FORM_CHUNKED = 64, /* its schedule gives known runs of iterations to one thread */
+    FORM_WHOLE = 32,   /* the loop must run in one piece */
 };
 
 #endif

@@ -19,7 +19,8 @@ char *cache_folder(void) {
 static char *entry_path(const char *key, uint64_t *seed) {
     XXH128_hash_t hash = XXH3_128bits(key, strlen(key));
     char *folder = cache_folder(), *path = NULL;
-    if (folder && asprintf(&path, "%s/%016lx%016lx", folder, hash.high64, hash.low64) < 0) path = NULL;
+    if (folder && asprintf(&path, "%s/%016lx%016lx", folder, hash.high64, hash.low64) < 0)
+        path = NULL;
     free(folder);
     *seed = hash.low64;
     return path;
@@ -53,7 +54,8 @@ void cache_put(const char *key, const char *bytes, size_t size) {
         make_parents(path);
         int descriptor = mkostemp(partial, O_CLOEXEC);
         FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
-        bool written = file && fwrite(bytes, 1, size, file) == size && fwrite(&sum, sizeof sum, 1, file) == 1;
+        bool written =
+            file && fwrite(bytes, 1, size, file) == size && fwrite(&sum, sizeof sum, 1, file) == 1;
         if (file && (fclose(file) || !written || rename(partial, path))) unlink(partial);
         free(partial);
     }

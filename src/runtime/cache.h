@@ -1,4 +1,5 @@
-/* Compiled kernels on disk. Any process may read and write at once, and any failure only costs time. */
+/* Compiled kernels on disk. Any process may read and write at once, and any failure only costs
+ * time. */
 #ifndef YOKE_RUNTIME_CACHE_H
 #define YOKE_RUNTIME_CACHE_H
 

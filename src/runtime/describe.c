@@ -2,14 +2,13 @@
 #include "runtime/inspect.h"
 
 #include "memory/inside.h"
+#include "runtime/openmp.h"
 
 #include <xmmintrin.h>
 
 /* Past this, a guess at an object's extent is not worth copying. */
 #define MAX_GUESSED (256 * MIB)
 #define ROW_GAP (1 * MIB)
-
-extern int omp_get_active_level(void) __attribute__((weak));
 
 struct range range_from(uintptr_t pointer, struct interval offsets) {
     __int128 lo = (__int128)pointer + offsets.lo, hi = (__int128)pointer + offsets.hi + 1;
@@ -41,17 +40,21 @@ static void gather_inputs(struct job *job, const struct __yoke_call *call, int64
         if (input->kind == INPUT_SYMBOL)
             job->inputs[i] = (int64_t)input->symbol.address;
         else if (input->kind == INPUT_LOADED)
-            job->inputs[i] = load_input(input, (uintptr_t)ir_evaluate(input->address, job->inputs), &good_page);
+            job->inputs[i] =
+                load_input(input, (uintptr_t)ir_evaluate(input->address, job->inputs), &good_page);
         else if (i >= IR_INPUT_CAPTURES)
             job->inputs[i] = call->values[i - IR_INPUT_CAPTURES].i;
         else
-            job->inputs[i] = i == IR_INPUT_FIRST ? first : i == IR_INPUT_STEP ? call->step : job->trips;
+            job->inputs[i] = i == IR_INPUT_FIRST  ? first
+                             : i == IR_INPUT_STEP ? call->step
+                                                  : job->trips;
     }
 }
 
 /* The size of the object that an input points to the start of, or 0. */
 static size_t object_size(const struct job *job, int input) {
-    if (job->program->inputs[input].kind != INPUT_GIVEN || input < IR_INPUT_CAPTURES) return job->program->inputs[input].symbol.size;
+    if (job->program->inputs[input].kind != INPUT_GIVEN || input < IR_INPUT_CAPTURES)
+        return job->program->inputs[input].symbol.size;
     long size = job->site->source->sizes[input - IR_INPUT_CAPTURES];
     return (size_t)(size < CAPTURE_SHARED ? CAPTURE_SHARED - size : MAX(size, 0));
 }
@@ -65,23 +68,30 @@ static const char *find_reach(const struct job *job, int root, struct reach *rea
     EACH (footprint, job->known->shape.footprints) {
         if (footprint->root != root) continue;
         all = range_hull(all, range_from(base, footprint->overall));
-        if (footprint->kind & FOOTPRINT_DEFINITE) definite = range_hull(definite, range_from(base, footprint->overall));
+        if (footprint->kind & FOOTPRINT_DEFINITE)
+            definite = range_hull(definite, range_from(base, footprint->overall));
     }
     *reach = (struct reach){0};
     if (range_empty(all) || (!base && range_empty(definite))) return NULL;
-    if (base % (uintptr_t)job->program->roots[root].alignment) return "one of its pointers is not aligned for its type";
+    if (base % (uintptr_t)job->program->roots[root].alignment)
+        return "one of its pointers is not aligned for its type";
     size_t size = object_size(job, input);
     struct range known = size ? range_of((void *)base, size) : definite;
     uintptr_t anchor = !range_empty(known) ? known.lo : all.hi <= base ? base - 1 : base;
     bool settled = size || range_covers(definite, all);
     struct extent extent = settled ? extent_find_quickly(anchor) : extent_find(anchor);
-    if (!settled && !range_overlaps(extent.range, all) && range_size(all) < (size_t)1 << 32) extent = extent_find(all.lo + range_size(all) / 2);
+    if (!settled && !range_overlaps(extent.range, all) && range_size(all) < (size_t)1 << 32)
+        extent = extent_find(all.lo + range_size(all) / 2);
     known = range_hull(known, definite);
-    if (!range_empty(known) && !range_covers(extent.range, known)) extent = (struct extent){.range = range_hull(settled ? (struct range){0} : extent.range, known)};
+    if (!range_empty(known) && !range_covers(extent.range, known))
+        extent =
+            (struct extent){.range = range_hull(settled ? (struct range){0} : extent.range, known)};
     if (!range_empty(definite) && definite.lo < PAGE) return "it reads through a null pointer";
     *reach = (struct reach){extent, range_meet(all, size ? known : extent.range)};
     bool guessed = !extent.lasting && !size && !range_covers(extent.range, all);
-    return guessed && range_size(reach->range) > MAX_GUESSED + 2 * range_size(definite) ? "the size of an array that it indexes is not known" : NULL;
+    return guessed && range_size(reach->range) > MAX_GUESSED + 2 * range_size(definite)
+               ? "the size of an array that it indexes is not known"
+               : NULL;
 }
 
 static void add_claims(const struct job *job, struct part part, int root, struct claim **claims) {
@@ -95,7 +105,9 @@ static void add_claims(const struct job *job, struct part part, int root, struct
         claim.needs = footprint_part(&job->known->shape, footprint, part.begin, part.end, &offsets);
         claim.range = range_meet(range_from(base, offsets), reach->range);
         if (range_empty(claim.range)) continue;
-        if (!reach->extent.lasting && range_size(claim.range) > PAGE && extent_is_altered(claim.range)) claim.needs &= ~(unsigned)NEED_VALID;
+        if (!reach->extent.lasting && range_size(claim.range) > PAGE &&
+            extent_is_altered(claim.range))
+            claim.needs &= ~(unsigned)NEED_VALID;
         arrput(*claims, claim);
         tie.range = range_hull(tie.range, claim.range);
     }
@@ -109,7 +121,8 @@ static int by_start(const void *left, const void *right) {
 
 static void add_to_span(struct span *span, const struct claim *claim) {
     span->range = range_hull(span->range, claim->range);
-    if (memcmp(&span->extent.range, &claim->extent.range, sizeof span->range) != 0) span->extent = (struct extent){0};
+    if (memcmp(&span->extent.range, &claim->extent.range, sizeof span->range) != 0)
+        span->extent = (struct extent){0};
     if (!claim->extent.lasting) span->extent.lasting = false;
     if (claim->needs) range_map_or(&span->needs, claim->range, claim->needs);
 }
@@ -128,7 +141,11 @@ struct span *job_spans(const struct job *job, struct part part, int *root_spans)
     EACH (claim, claims) {
         /* Small rows that lie close together share a span, so that few need looking up. */
         bool is_row = program->roots[claim->root].kind == ROOT_LOADED && !claim->extent.lasting;
-        bool joins = spans && claim->range.lo < arrlast(spans).range.hi + (is_row && last_was_row && !arrlast(spans).extent.lasting ? ROW_GAP : 0);
+        bool joins =
+            spans &&
+            claim->range.lo <
+                arrlast(spans).range.hi +
+                    (is_row && last_was_row && !arrlast(spans).extent.lasting ? ROW_GAP : 0);
         if (!joins) arrput(spans, ((struct span){.extent = claim->extent}));
         add_to_span(&arrlast(spans), claim);
         int *own = &root_spans[claim->root];
@@ -148,16 +165,25 @@ void spans_free(struct span *spans) {
  * that Yoke cannot follow is trusted to keep to objects of its own type. */
 static bool may_write(const struct job *job, const struct input *input) {
     const struct program *program = job->program;
-    struct range bytes = range_of((void *)ir_evaluate(input->address, job->inputs), (size_t)ir_size(input->type));
+    struct range bytes =
+        range_of((void *)ir_evaluate(input->address, job->inputs), (size_t)ir_size(input->type));
     EACH (access, program->accesses) {
         const struct access_shape *own = &job->known->shape.accesses[access->node->value];
         enum ir_type type = access->node->type;
-        bool alike = ir_size(type) == ir_size(input->type) && ir_is_float(type) == ir_is_float(input->type) && (type == IR_PTR) == (input->type == IR_PTR);
-        if (access->node->op == IR_LOAD || !own->reached || !(own->exact || alike || access->node->flags & IR_RAW)) continue;
+        bool alike = ir_size(type) == ir_size(input->type) &&
+                     ir_is_float(type) == ir_is_float(input->type) &&
+                     (type == IR_PTR) == (input->type == IR_PTR);
+        if (access->node->op == IR_LOAD || !own->reached ||
+            !(own->exact || alike || access->node->flags & IR_RAW))
+            continue;
         EACH (root, access->roots) {
             const struct root *from = &program->roots[*root];
-            struct interval offsets = interval_add(own->offset.range, (struct interval){0, ir_size(type) - 1});
-            if (from->kind == ROOT_INPUT && range_overlaps(range_meet(range_from((uintptr_t)job->inputs[from->id], offsets), job->reaches[*root].range), bytes))
+            struct interval offsets =
+                interval_add(own->offset.range, (struct interval){0, ir_size(type) - 1});
+            if (from->kind == ROOT_INPUT &&
+                range_overlaps(range_meet(range_from((uintptr_t)job->inputs[from->id], offsets),
+                                          job->reaches[*root].range),
+                               bytes))
                 return true;
             EACH (claim, job->known->inspections[*root].claims)
                 if (alike && range_overlaps(claim->range, bytes)) return true;
@@ -166,24 +192,51 @@ static bool may_write(const struct job *job, const struct input *input) {
     return false;
 }
 
-/* If every iteration of several makes a load, a write to it would be a race. */
-static bool writes_own_inputs(const struct job *job) {
+/* If several threads all make a load, a write to it would be a race. */
+static bool writes_own_inputs(const struct job *job, bool serial) {
     EACH (input, job->program->inputs)
-        if (input->kind == INPUT_LOADED && !(input->always && job->trips > 1) && may_write(job, input)) return true;
+        if (input->kind == INPUT_LOADED && (!input->always || serial) && may_write(job, input))
+            return true;
+    return false;
+}
+
+static bool is_one_thread(const struct __yoke_site *source) {
+    if (!omp_get_num_threads) return true;
+    if (source->form & FORM_TEAM) return omp_get_num_threads() == 1;
+    return omp_get_max_threads() == 1 || omp_get_thread_limit() == 1 ||
+           omp_get_active_level() >= omp_get_max_active_levels();
+}
+
+/* A loop that one thread runs is race-free whatever it does, so the directive proves nothing. */
+static bool depends_on_order(const struct job *job) {
+    const struct program *program = job->program;
+    for (int loop = job->trips > 1 ? OUTERMOST : 0; loop < LENGTH(program->loops); loop++)
+        if ((loop == OUTERMOST || program->loops[loop].node->flags & IR_INDEPENDENT) &&
+            carries_dependence(program, &job->known->shape, inspect_aliasing(job), loop))
+            return true;
     return false;
 }
 
 static const char *check_environment(const struct job *job) {
     enum { ROUNDING_AND_MASKS = 0x7f80, DEFAULT_CONTROL = 0x1f80, FLUSHING = 0x8040 };
     unsigned control = _mm_getcsr();
-    if ((control & ROUNDING_AND_MASKS) != DEFAULT_CONTROL) return "the program has changed the rounding mode or enabled traps";
-    if (control & FLUSHING && !(job->program->license & IR_FAST_MATH)) return "the program flushes subnormal numbers to zero";
+    if ((control & ROUNDING_AND_MASKS) != DEFAULT_CONTROL)
+        return "the program has changed the rounding mode or enabled traps";
+    if (control & FLUSHING && !(job->program->license & IR_FAST_MATH))
+        return "the program flushes subnormal numbers to zero";
+    if (program_tests_flags)
+        return "the program tests floating-point exception flags, which devices do not raise";
     int own_level = (job->site->source->form & FORM_TEAM) != 0;
-    bool alone = !program_has_threads && (!omp_get_active_level || omp_get_active_level() <= own_level);
-    return job->program->has_atomics && !alone && ir_count(job->program->body->kid[IR_ITERATION], IR_ATOMIC, IR_ANY_VALUE) ? "it has atomic operations, and threads outside the loop might take part in them" : NULL;
+    bool alone =
+        !program_has_threads && (!omp_get_active_level || omp_get_active_level() <= own_level);
+    return job->program->has_atomics && !alone &&
+                   ir_count(job->program->body->kid[IR_ITERATION], IR_ATOMIC, IR_ANY_VALUE)
+               ? "it has atomic operations, and threads outside the loop might take part in them"
+               : NULL;
 }
 
-const char *job_describe(struct job *job, struct site *site, const struct __yoke_call *call, int64_t first, int64_t trips) {
+const char *job_describe(struct job *job, struct site *site, const struct __yoke_call *call,
+                         int64_t first, int64_t trips) {
     job->site = site;
     job->trips = trips;
     if (!(job->program = site_program(site))) return site->refusal;
@@ -195,10 +248,20 @@ const char *job_describe(struct job *job, struct site *site, const struct __yoke
     arrsetlen(job->reaches, roots + 1);
     arrsetlen(job->root_spans, roots + 1);
     for (size_t root = 0; root < roots && !obstacle; root++)
-        if (job->program->roots[root].kind == ROOT_INPUT) obstacle = find_reach(job, (int)root, &job->reaches[root]);
+        if (job->program->roots[root].kind == ROOT_INPUT)
+            obstacle = find_reach(job, (int)root, &job->reaches[root]);
     if (obstacle || (obstacle = inspect(job))) return obstacle;
-    if (writes_own_inputs(job)) {
-        if (site->cautious || trips == 1) return "it may change a value that decides what it accesses";
+    if (job->known->shape.shares_updates ||
+        (site->source->form & FORM_CHUNKED &&
+         shows_dependence(job->program, &job->known->shape, inspect_aliasing(job))))
+        return "its iterations seem to depend on each other, which only works within one thread's "
+               "chunk";
+    bool serial = trips == 1 || call->serial || is_one_thread(site->source);
+    if (serial && depends_on_order(job))
+        return "it runs on one thread here, and its iterations cannot be proved independent; give "
+               "it more threads";
+    if (writes_own_inputs(job, serial)) {
+        if (site->cautious) return "it may change a value that decides what it accesses";
         site_be_cautious(site);
         return job_describe(job, site, call, first, trips);
     }

@@ -46,7 +46,8 @@ void errand_start(struct errand *errand) {
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, 32 * MIB);
-    if (!interposed || pthread_create(&thread, &attributes, run_errand, errand)) run_unwrapped(errand);
+    if (!interposed || pthread_create(&thread, &attributes, run_errand, errand))
+        run_unwrapped(errand);
     pthread_attr_destroy(&attributes);
 }
 
@@ -62,18 +63,21 @@ static bool exists(const char *pattern) {
 }
 
 static bool may_have_gpu(const struct backend *backend) {
-    return exists("/{dev/nvidiactl,proc/driver/nvidia,dev/dxg}") || (backend == &opencl_backend && exists("/dev/{kfd,dri}"));
+    return exists("/{dev/nvidiactl,proc/driver/nvidia,dev/dxg}") ||
+           (backend == &opencl_backend && exists("/dev/{kfd,dri}"));
 }
 
 static bool looks_present(struct device_name name) {
     if (name.ordinal > 0) return false;
-    if (name.backend == &cuda_backend) return may_have_gpu(&cuda_backend) && cuda_backend.open && !getenv("CUDA_VISIBLE_DEVICES");
+    if (name.backend == &cuda_backend)
+        return may_have_gpu(&cuda_backend) && cuda_backend.open && !getenv("CUDA_VISIBLE_DEVICES");
     return !getenv("OCL_ICD_VENDORS") && exists("/etc/OpenCL/vendors/*.icd");
 }
 
 void devices_survey(void) {
     if (settings.devices_named ? !settings.device_count : !may_have_gpu(&opencl_backend)) {
-        devices_missing = settings.devices_named ? "YOKE_DEVICES names only the CPU" : "this machine has no GPU";
+        devices_missing =
+            settings.devices_named ? "YOKE_DEVICES names only the CPU" : "this machine has no GPU";
         devices_state = DEVICES_NONE;
     }
     for (int i = 0; i < settings.device_count; i++)
@@ -84,7 +88,9 @@ static bool is_taken(const struct device *device, bool by_identity) {
     static const unsigned char none[sizeof device->uuid];
     for (int i = 0; i < device_count; i++) {
         const struct device *other = stores[i].device;
-        if (other == device || (by_identity && memcmp(device->uuid, none, sizeof none) != 0 && !memcmp(device->uuid, other->uuid, sizeof none))) return true;
+        if (other == device || (by_identity && memcmp(device->uuid, none, sizeof none) != 0 &&
+                                !memcmp(device->uuid, other->uuid, sizeof none)))
+            return true;
     }
     return false;
 }
@@ -119,19 +125,24 @@ static void take_named(struct device_name name) {
     bool any_gpu = false, found = false;
     EACH (device, devices) any_gpu |= device->traits.is_gpu;
     EACH (device, devices) {
-        if (name.ordinal == EVERY_ORDINAL ? device->traits.is_gpu != any_gpu : device->ordinal != name.ordinal) continue;
+        if (name.ordinal == EVERY_ORDINAL ? device->traits.is_gpu != any_gpu
+                                          : device->ordinal != name.ordinal)
+            continue;
         found = true;
         if (!is_taken(device, false) && !take(device)) devices_missing = device->error;
     }
     char ordinal[16] = "";
     if (name.ordinal != EVERY_ORDINAL) snprintf(ordinal, sizeof ordinal, ":%d", name.ordinal);
-    if (!found) fatal("YOKE_DEVICES names %s%s, but %s", name.backend->name, ordinal, missing ? missing : "there is no such device; `yoke devices` lists them");
+    if (!found)
+        fatal("YOKE_DEVICES names %s%s, but %s", name.backend->name, ordinal,
+              missing ? missing : "there is no such device; `yoke devices` lists them");
 }
 
 static void take_gpus(const struct backend *backend) {
     struct device *devices = may_have_gpu(backend) ? listed(backend, &devices_missing) : NULL;
     EACH (device, devices)
-        if (device->traits.is_gpu && !is_taken(device, true) && !take(device)) devices_missing = device->error;
+        if (device->traits.is_gpu && !is_taken(device, true) && !take(device))
+            devices_missing = device->error;
 }
 
 static void start(struct errand *errand) {
@@ -139,7 +150,8 @@ static void start(struct errand *errand) {
     for (int i = 0; i < settings.device_count; i++) take_named(settings.devices[i]);
     if (!settings.devices_named) take_gpus(&cuda_backend);
     /* Loading OpenCL's drivers is slow, so it is done only if they may have something to add. */
-    if (!settings.devices_named && (!device_count || exists("/dev/kfd"))) take_gpus(&opencl_backend);
+    if (!settings.devices_named && (!device_count || exists("/dev/kfd")))
+        take_gpus(&opencl_backend);
     if (!devices_missing) devices_missing = "no GPU was found";
     if (device_count) memory_start(interposed && !settings.eager);
     if (memory_is_lazy) interposition.catch_faults();
@@ -153,12 +165,15 @@ struct neighbours {
 };
 
 static int check_library(struct dl_phdr_info *module, size_t size, void *context) {
-    static const char *const libraries[] = {"/libcuda.so", "/libOpenCL.", "/libcudart.", "/libcublas.", "/libcufft.", "/libcusparse.", "/libcusolver.",
-                                            "/libmpi", "/libibverbs.", "/libfabric.", "/liburing.", "/libaio.", "/libamdhip64."};
+    static const char *const libraries[] = {
+        "/libcuda.so",   "/libOpenCL.",   "/libcudart.",  "/libcublas.",  "/libcufft.",
+        "/libcusparse.", "/libcusolver.", "/libmpi",      "/libibverbs.", "/libfabric.",
+        "/liburing.",    "/libaio.",      "/libamdhip64."};
     (void)size;
     struct neighbours *neighbours = context;
     if (module->dlpi_adds == neighbours->loads) return 1;
-    for (int i = neighbours->drivers_are_ours ? 2 : 0; i < COUNT_OF(libraries); i++) neighbours->found |= strstr(module->dlpi_name, libraries[i]) != NULL;
+    for (int i = neighbours->drivers_are_ours ? 2 : 0; i < COUNT_OF(libraries); i++)
+        neighbours->found |= strstr(module->dlpi_name, libraries[i]) != NULL;
     return 0;
 }
 
@@ -171,7 +186,8 @@ static int count_loads(struct dl_phdr_info *module, size_t size, void *context) 
 void devices_check_neighbours(void) {
     extern void cudaMemcpy(void) __attribute__((weak));
     static unsigned long long checked_loads;
-    struct neighbours neighbours = {checked_loads, checked_loads != 0, !checked_loads && cudaMemcpy};
+    struct neighbours neighbours = {checked_loads, checked_loads != 0,
+                                    !checked_loads && cudaMemcpy};
     dl_iterate_phdr(count_loads, &checked_loads);
     dl_iterate_phdr(check_library, &neighbours);
     if (neighbours.found) memory_become_eager();

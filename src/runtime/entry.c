@@ -3,6 +3,7 @@
 #include "runtime/settings.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -18,21 +19,30 @@ struct progress {
     float modelled;
     bool leads;
 };
-_Static_assert(sizeof(struct progress) <= sizeof((struct __yoke_call *)0)->own, "generated code makes the room");
+_Static_assert(sizeof(struct progress) <= sizeof((struct __yoke_call *)0)->own,
+               "generated code makes the room");
 
 int __yoke_counting;
 static pid_t process;
 
 unsigned long __yoke_trips(long first, long bound, long step, int form) {
     bool down = form & FORM_UNEQUAL ? step < 0 : form & FORM_DOWN;
-    __int128 distance = form & FORM_UNSIGNED ? (__int128)(unsigned long)bound - (unsigned long)first : (__int128)bound - first;
+    __int128 distance = form & FORM_UNSIGNED ? (__int128)(unsigned long)bound - (unsigned long)first
+                                             : (__int128)bound - first;
     distance = (down ? -distance : distance) + !!(form & FORM_INCLUSIVE);
     if (distance <= 0 || (down ? step >= 0 : step <= 0)) return 0;
-    unsigned long size = down ? -(unsigned long)step : (unsigned long)step, span = (unsigned long)(distance - 1);
+    unsigned long size = down ? -(unsigned long)step : (unsigned long)step,
+                  span = (unsigned long)(distance - 1);
     return (size == 1 ? span : span / size) + 1;
 }
 
-static bool counts(const struct __yoke_site *source) { return __yoke_counting && (!(source->form & FORM_TEAM) || team_is_first_thread()); }
+unsigned long __yoke_allocated(const volatile void *memory) {
+    return malloc_usable_size((void *)memory);
+}
+
+static bool counts(const struct __yoke_site *source) {
+    return __yoke_counting && (!(source->form & FORM_TEAM) || team_is_first_thread());
+}
 
 void __yoke_reached(struct __yoke_site *source, unsigned long iterations) {
     if (!counts(source)) return;
@@ -45,8 +55,11 @@ static int give_cpu(struct __yoke_call *call, const struct progress *progress, s
     const struct __yoke_site *source = progress->site->source;
     int64_t last = part.end - !!(source->form & FORM_INCLUSIVE);
     call->first = (long)((uint64_t)progress->first + (uint64_t)part.begin * (uint64_t)call->step);
-    call->bound = part.end == progress->trips ? progress->bound : (long)((uint64_t)progress->first + (uint64_t)last * (uint64_t)call->step);
-    if (counts(source)) progress->site->iterations[false] += (uint64_t)(part.end - part.begin) * call->inner;
+    call->bound = part.end == progress->trips
+                      ? progress->bound
+                      : (long)((uint64_t)progress->first + (uint64_t)last * (uint64_t)call->step);
+    if (counts(source))
+        progress->site->iterations[false] += (uint64_t)(part.end - part.begin) * call->inner;
     return true;
 }
 
@@ -54,13 +67,17 @@ static int next_piece(struct __yoke_call *call, struct progress *progress) {
     if (progress->next == progress->pieces->count && progress->leads) {
         /* Once the job is over, its pieces may be another thread's. */
         if (schedule_finish(call)) return false;
-        if (call->met) fatal("a device failed while a team was running its loop; set YOKE_DEVICES=cpu to run without it");
+        if (call->met)
+            fatal("a device failed while a team was running its loop; set YOKE_DEVICES=cpu to run "
+                  "without it");
     }
-    return progress->next < progress->pieces->count && give_cpu(call, progress, progress->pieces->parts[progress->next++]);
+    return progress->next < progress->pieces->count &&
+           give_cpu(call, progress, progress->pieces->parts[progress->next++]);
 }
 
 static int advance(struct __yoke_call *call, struct progress *progress, struct team *team) {
-    struct decision decision = schedule(progress->site, call, progress->first, progress->trips, progress->next, team != NULL);
+    struct decision decision = schedule(progress->site, call, progress->first, progress->trips,
+                                        progress->next, team != NULL);
     if (!decision.launched) {
         if (team) team_release(team, NULL);
         struct part part = {progress->next, decision.end};
@@ -79,9 +96,13 @@ static int advance(struct __yoke_call *call, struct progress *progress, struct t
 }
 
 /* Whether this instance is worth a decision. All threads of a team normally give one answer. */
-static bool is_worth_thought(struct site *site, const struct __yoke_call *call, unsigned long trips) {
-    if (site->refusal || call->odd || !trips || trips > (uint64_t)UNBOUNDED || site->missed_meetings >= MAX_MISSED_MEETINGS) return false;
-    return settings.policy != POLICY_AUTO || !atomic_load_explicit(&site->quiet, memory_order_relaxed);
+static bool is_worth_thought(struct site *site, const struct __yoke_call *call,
+                             unsigned long trips) {
+    if (site->refusal || call->odd || !trips || trips > (uint64_t)UNBOUNDED ||
+        site->missed_meetings >= MAX_MISSED_MEETINGS)
+        return false;
+    return settings.policy != POLICY_AUTO ||
+           !atomic_load_explicit(&site->quiet, memory_order_relaxed);
 }
 
 static int begin(struct __yoke_site *source, struct __yoke_call *call, struct progress *progress) {
@@ -90,12 +111,17 @@ static int begin(struct __yoke_site *source, struct __yoke_call *call, struct pr
     pthread_once(&surveyed, devices_survey);
     struct site *site = site_of(source);
     unsigned long trips = __yoke_trips(call->first, call->bound, call->step, source->form);
-    *progress = (struct progress){.site = site, .first = call->first, .bound = call->bound, .trips = (int64_t)trips};
+    *progress = (struct progress){
+        .site = site, .first = call->first, .bound = call->bound, .trips = (int64_t)trips};
     if (counts(source)) site->calls++;
     bool thinks = devices_state != DEVICES_NONE && is_worth_thought(site, call, trips);
     struct team *team = NULL;
-    double patience = !thinks ? 0 : settings.policy != POLICY_AUTO ? 0.5 : schedule_uses_devices() ? 5e-3 : 1e-3;
-    enum meeting meeting = source->form & FORM_TEAM ? team_meet(site, call, patience, &team) : MEETING_ALONE;
+    double patience = !thinks                          ? 0
+                      : settings.policy != POLICY_AUTO ? 0.5
+                      : schedule_uses_devices()        ? 5e-3
+                                                       : 1e-3;
+    enum meeting meeting =
+        source->form & FORM_TEAM ? team_meet(site, call, patience, &team) : MEETING_ALONE;
     if (meeting == MEETING_FOLLOW) {
         call->met = true;
         progress->pieces = team_pieces(team);
@@ -103,7 +129,9 @@ static int begin(struct __yoke_site *source, struct __yoke_call *call, struct pr
     }
     if (thinks && meeting != MEETING_MISSED) return advance(call, progress, team);
     /* A quiet loop is timed now and then, and always once it may be pulling data from a device. */
-    if (site->quiet && (schedule_uses_devices() || ++quiet_calls % QUIET_SAMPLE == 0 || trips > 100000)) progress->started = now();
+    if (site->quiet &&
+        (schedule_uses_devices() || ++quiet_calls % QUIET_SAMPLE == 0 || trips > 100000))
+        progress->started = now();
     progress->next = progress->trips;
     if (counts(source)) site->iterations[false] += trips * call->inner;
     return true;
@@ -113,7 +141,9 @@ int __yoke_begin(struct __yoke_site *source, struct __yoke_call *call) {
     struct progress *progress = (struct progress *)call->own;
     call->met = call->merge = false;
     progress->site = NULL;
-    if (atomic_load_explicit(&devices_state, memory_order_relaxed) == DEVICES_NONE && !__yoke_counting && !schedule_uses_devices()) return true;
+    if (atomic_load_explicit(&devices_state, memory_order_relaxed) == DEVICES_NONE &&
+        !__yoke_counting && !schedule_uses_devices())
+        return true;
     int error = errno, more = begin(source, call, progress);
     errno = error;
     return more;
@@ -122,9 +152,11 @@ int __yoke_begin(struct __yoke_site *source, struct __yoke_call *call) {
 int __yoke_next(struct __yoke_call *call) {
     struct progress *progress = (struct progress *)call->own;
     if (!progress->site) return false;
-    if (progress->started > 0 && !progress->pieces) schedule_measured(progress->site, now() - progress->started, progress->modelled);
+    if (progress->started > 0 && !progress->pieces)
+        schedule_measured(progress->site, now() - progress->started, progress->modelled);
     if (!progress->pieces && progress->next == progress->trips) return false;
-    int error = errno, more = progress->pieces ? next_piece(call, progress) : advance(call, progress, NULL);
+    int error = errno,
+        more = progress->pieces ? next_piece(call, progress) : advance(call, progress, NULL);
     errno = error;
     return more;
 }

@@ -7,7 +7,7 @@
 
 /* What is known of one loaded root. It holds for as long as the pointers and extents do. */
 struct inspection {
-    uintptr_t *loaded; /* as they lie in the tables */
+    uintptr_t *loaded;  /* as they lie in the tables */
     uintptr_t *targets; /* sorted and distinct, without null */
     struct interval reach;
     struct claim *claims;
@@ -16,7 +16,7 @@ struct inspection {
 
 /* Brings every loaded root's inspection up to date. Returns NULL, or why the loop cannot move. */
 const char *inspect(struct job *job);
-struct relation inspect_relation(const struct job *job, int first, int second);
+struct aliasing inspect_aliasing(const struct job *job);
 void inspection_free(struct inspection *inspection);
 
 #endif

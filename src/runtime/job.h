@@ -50,7 +50,8 @@ struct job {
 };
 
 /* describe.c. Call outside. Returns NULL, or why this instance cannot move. */
-const char *job_describe(struct job *job, struct site *site, const struct __yoke_call *call, int64_t first, int64_t trips);
+const char *job_describe(struct job *job, struct site *site, const struct __yoke_call *call,
+                         int64_t first, int64_t trips);
 /* The spans of a part, and each root's span: an index, WINDOW_NONE or WINDOW_TABLE. */
 struct span *job_spans(const struct job *job, struct part part, int *root_spans);
 void spans_free(struct span *spans);

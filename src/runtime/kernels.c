@@ -10,7 +10,10 @@ static char *first_error(const char *log) {
     const char *error = strstr(log, "error");
     char *text = NULL;
     if (!error) error = log;
-    return checked(asprintf(&text, "its kernel did not compile: %.*s", (int)MIN(strcspn(error, "\n"), 200), error) < 0 ? NULL : text);
+    return checked(asprintf(&text, "its kernel did not compile: %.*s",
+                            (int)MIN(strcspn(error, "\n"), 200), error) < 0
+                       ? NULL
+                       : text);
 }
 
 static void build(struct errand *errand) {
@@ -20,7 +23,10 @@ static void build(struct errand *errand) {
     struct device *device = kernel->device;
     char *key = NULL, *log = NULL;
     size_t size = 0;
-    checked(asprintf(&key, "%s %d %d\n%s", device->identity, kernel->arithmetic.fuse, kernel->arithmetic.fast, kernel->source) < 0 ? NULL : key);
+    checked(asprintf(&key, "%s %d %d\n%s", device->identity, kernel->arithmetic.fuse,
+                     kernel->arithmetic.fast, kernel->source) < 0
+                ? NULL
+                : key);
     char *binary = cache_get(key, &size);
     if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->arithmetic);
     if (!kernel->handle) {
@@ -28,10 +34,12 @@ static void build(struct errand *errand) {
         pthread_mutex_lock(&compiling);
         binary = device->backend->compile(device, kernel->source, kernel->arithmetic, &size, &log);
         pthread_mutex_unlock(&compiling);
-        if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->arithmetic);
+        if (binary)
+            kernel->handle = device->backend->load(device, binary, size, kernel->arithmetic);
         if (kernel->handle) cache_put(key, binary, size);
     }
-    if (!kernel->handle) kernel->error = first_error(log ? log : device->error ? device->error : "no reason given");
+    if (!kernel->handle)
+        kernel->error = first_error(log ? log : device->error ? device->error : "no reason given");
     const char *dump = getenv("YOKE_DUMP_KERNELS");
     if (dump && !strcmp(dump, "1")) fprintf(stderr, "%s\n%s", kernel->source, log ? log : "");
     free(binary);
@@ -49,7 +57,8 @@ struct kernel *kernel_request(struct device *device, char *source, struct arithm
 
 void kernels_add_mover(struct device *device) {
     if (!device->backend->mover_source) return;
-    struct kernel kernel = {.device = device, .source = checked(strdup(device->backend->mover_source))};
+    struct kernel kernel = {.device = device,
+                            .source = checked(strdup(device->backend->mover_source))};
     build(&kernel.errand);
     device->mover = kernel.handle;
     free(kernel.error);

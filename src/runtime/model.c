@@ -1,5 +1,7 @@
 #include "runtime/model.h"
 
+#include "runtime/openmp.h"
+
 /* Operations are as shape.c counts them. Rates are for a second. */
 #define CORE_OPERATIONS 4e9
 #define CORE_BYTES 8e9
@@ -14,11 +16,11 @@
 #define PINNING_BYTES 40e9
 enum { TYPICAL_UNITS = 80 };
 
-extern int omp_get_max_threads(void) __attribute__((weak));
-
 int cpu_threads(void) { return omp_get_max_threads ? omp_get_max_threads() : 1; }
 
-static double total_work(const struct job *job) { return (double)job->trips * job->known->shape.work; }
+static double total_work(const struct job *job) {
+    return (double)job->trips * job->known->shape.work;
+}
 
 static double total_bytes(const struct job *job) {
     double bytes = 0;
@@ -29,7 +31,8 @@ static double total_bytes(const struct job *job) {
 
 double model_cpu(const struct job *job) {
     double threads = cpu_threads();
-    return REGION_SECONDS + MAX(total_work(job) / threads / CORE_OPERATIONS, total_bytes(job) / MIN(threads * CORE_BYTES, HOST_BYTES));
+    return REGION_SECONDS + MAX(total_work(job) / threads / CORE_OPERATIONS,
+                                total_bytes(job) / MIN(threads * CORE_BYTES, HOST_BYTES));
 }
 
 double model_device(const struct job *job, const struct store *store) {
@@ -37,9 +40,13 @@ double model_device(const struct job *job, const struct store *store) {
     double units = store ? store->device->traits.units : TYPICAL_UNITS, threads = units * 2048;
     if (LENGTH(job->known->plans)) {
         const struct plan *plan = &arrlast(job->known->plans)->plan;
-        threads = MIN(threads, (double)plan_tiles(plan, job->trips) * MIN(plan->block, (double)job->trips * plan->group * (plan->depth > 1 ? plan->block : 1)));
+        threads = MIN(threads, (double)plan_tiles(plan, job->trips) *
+                                   MIN(plan->block, (double)job->trips * plan->group *
+                                                        (plan->depth > 1 ? plan->block : 1)));
     }
-    return LAUNCH_SECONDS + MAX(total_work(job) / MIN(units * UNIT_OPERATIONS, threads * THREAD_OPERATIONS), total_bytes(job) / units / UNIT_BYTES);
+    return LAUNCH_SECONDS +
+           MAX(total_work(job) / MIN(units * UNIT_OPERATIONS, threads * THREAD_OPERATIONS),
+               total_bytes(job) / units / UNIT_BYTES);
 }
 
 struct forecast model_forecast(const struct job *job, const struct store *store, double share) {
@@ -48,10 +55,12 @@ struct forecast model_forecast(const struct job *job, const struct store *store,
     double link = !store || store->pins ? PINNED_BYTES : PAGEABLE_BYTES, needed = 0;
     EACH (span, job->spans) needed += (double)range_size(span->range);
     /* What does not fit goes through the device on every call. */
-    if (store && needed > (double)store->limit) cost.copied += (cost.missing + cost.written) * PAGEABLE_BYTES / link;
+    if (store && needed > (double)store->limit)
+        cost.copied += (cost.missing + cost.written) * PAGEABLE_BYTES / link;
     return (struct forecast){
         .cpu = share * model_cpu(job) * (history->cpu_factor > 0 ? history->cpu_factor : 1),
-        .device = share * model_device(job, store) * (history->device_factor > 0 ? history->device_factor : 1),
+        .device = share * model_device(job, store) *
+                  (history->device_factor > 0 ? history->device_factor : 1),
         .copying = share * cost.copied / PAGEABLE_BYTES,
         .moving = share * ((cost.missing + cost.written) / link + cost.unpinned / PINNING_BYTES),
         .fetching = share * cost.stale / link,

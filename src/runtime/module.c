@@ -4,18 +4,28 @@
 
 struct module {
     struct arena arena;
-    struct { const struct __yoke_unit *key; struct linked_unit *value; } *units; /* NULL if unreadable */
+    struct {
+        const struct __yoke_unit *key;
+        struct linked_unit *value;
+    } *units; /* NULL if unreadable */
     struct linkage linkage;
 };
 
-static struct { const struct __yoke_symbol *key; struct module *value; } *modules;
+static struct {
+    const struct __yoke_symbol *key;
+    struct module *value;
+} *modules;
+
+bool program_tests_flags;
 
 static void add_unit(struct module *module, const struct __yoke_unit *source) {
     struct linked_unit *unit = ARENA_NEW(&module->arena, struct linked_unit, 1);
-    if (!ir_read((const unsigned char *)source->ir, source->size, &module->arena, &unit->ir)) return;
+    if (!ir_read((const unsigned char *)source->ir, source->size, &module->arena, &unit->ir))
+        return;
     hmput(module->units, source, unit);
     EACH (function, unit->ir.functions)
-        if (function->exported) shput(module->linkage.exports, function->name, ((struct export){unit, function}));
+        if (function->exported)
+            shput(module->linkage.exports, function->name, ((struct export){unit, function}));
 }
 
 static void add_symbol(struct module *module, const struct __yoke_symbol *symbol) {
@@ -23,7 +33,10 @@ static void add_symbol(struct module *module, const struct __yoke_symbol *symbol
     struct linked_unit *unit = hmget(module->units, symbol->unit);
     struct range range = range_of(symbol->address, symbol->size);
     if ((symbol->id == SYMBOL_ARRAY || symbol->id == SYMBOL_TABLE) && !extent_is_altered(range))
-        extent_set(range, EXTENT_STATIC | EXTENT_READ | (symbol->id == SYMBOL_ARRAY ? EXTENT_WRITE : 0) | ++serial * EXTENT_SERIAL);
+        extent_set(range, EXTENT_STATIC | EXTENT_READ |
+                              (symbol->id == SYMBOL_ARRAY ? EXTENT_WRITE : 0) |
+                              ++serial * EXTENT_SERIAL);
+    program_tests_flags |= symbol->id == SYMBOL_TESTS_FLAGS;
     if (symbol->id < 0 || !unit) return;
     while (LENGTH(unit->symbols) <= symbol->id) arrput(unit->symbols, (struct static_object){0});
     unit->symbols[symbol->id] = (struct static_object){range.lo, symbol->size};
@@ -34,9 +47,12 @@ const struct linked_unit *module_unit(const struct __yoke_site *source, struct l
     if (!module) {
         module = checked(calloc(1, sizeof *module));
         hmput(modules, source->symbols, module);
-        for (const struct __yoke_symbol *symbol = source->symbols; symbol < source->symbols_end; symbol++)
+        for (const struct __yoke_symbol *symbol = source->symbols; symbol < source->symbols_end;
+             symbol++)
             if (symbol->id == SYMBOL_UNIT) add_unit(module, symbol->unit);
-        for (const struct __yoke_symbol *symbol = source->symbols; symbol < source->symbols_end; symbol++) add_symbol(module, symbol);
+        for (const struct __yoke_symbol *symbol = source->symbols; symbol < source->symbols_end;
+             symbol++)
+            add_symbol(module, symbol);
     }
     *linkage = &module->linkage;
     return hmget(module->units, source->unit);

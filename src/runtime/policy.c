@@ -4,9 +4,13 @@
 #define START_COST 0.1
 #define MAX_CREDIT 0.5
 
-static double gain(struct forecast forecast) { return forecast.cpu - forecast.device - forecast.copying; }
+static double gain(struct forecast forecast) {
+    return forecast.cpu - forecast.device - forecast.copying;
+}
 
-bool policy_is_tempted(struct forecast forecast) { return gain(forecast) > 0.1 * forecast.cpu || forecast.fetching > 0; }
+bool policy_is_tempted(struct forecast forecast) {
+    return gain(forecast) > 0.1 * forecast.cpu || forecast.fetching > 0;
+}
 
 bool policy_starts(const struct account *account, struct forecast forecast) {
     return account->promise + MAX(gain(forecast), 0) >= START_COST;

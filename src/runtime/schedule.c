@@ -30,7 +30,8 @@ static void add_needs(struct range_map *needs, struct part part) {
     int root_spans[LENGTH(job.program->roots) + 1];
     struct span *spans = part.begin < part.end ? job_spans(&job, part, root_spans) : NULL;
     EACH (span, spans)
-        EACH (need, span->needs.runs) range_map_or(needs, need->range, need->value & (NEED_READ | NEED_WRITE));
+        EACH (need, span->needs.runs)
+            range_map_or(needs, need->range, need->value & (NEED_READ | NEED_WRITE));
     spans_free(spans);
 }
 
@@ -66,13 +67,15 @@ static void launch(const int64_t *cuts, int devices) {
 }
 
 static bool can_split(void) {
-    return !job.program->has_atomics && !job.program->can_fail && !(job.site->source->form & FORM_WHOLE);
+    return !job.program->has_atomics && !job.program->can_fail &&
+           !(job.site->source->form & FORM_WHOLE);
 }
 
 static void launch_forced(int64_t begin) {
     int64_t cuts[MAX_DEVICES + 2] = {begin, begin, job.trips};
     bool splits = settings.policy == POLICY_SPLIT && can_split();
-    for (int i = 1; splits && i <= device_count + 1; i++) cuts[i] = begin + (int64_t)((__int128)(job.trips - begin) * i / (device_count + 1));
+    for (int i = 1; splits && i <= device_count + 1; i++)
+        cuts[i] = begin + (int64_t)((__int128)(job.trips - begin) * i / (device_count + 1));
     launch(cuts, splits ? device_count : 1);
 }
 
@@ -86,7 +89,8 @@ static bool kernel_is_ready(void) {
 
 /* A piece of about this share of what is left, in which every thread has a fair number of trips. */
 static int64_t piece_end(int64_t begin, double share) {
-    int64_t threads = cpu_threads(), size = MAX((int64_t)(share * (double)(job.trips - begin)), 8 * threads);
+    int64_t threads = cpu_threads(),
+            size = MAX((int64_t)(share * (double)(job.trips - begin)), 8 * threads);
     size += (threads - size % threads) % threads;
     return job.trips - begin < 2 * size ? job.trips : begin + size;
 }
@@ -96,7 +100,8 @@ static struct decision decide(int64_t begin, bool whole) {
     struct store *store = devices_state == DEVICES_READY ? &stores[0] : NULL;
     double share = (double)(job.trips - begin) / (double)job.trips;
     struct forecast forecast = model_forecast(&job, store, share);
-    bool measured = site->history.cpu_factor > 0, tempted = policy_is_tempted(forecast), waiting = tempted;
+    bool measured = site->history.cpu_factor > 0, tempted = policy_is_tempted(forecast),
+         waiting = tempted;
     if (store && tempted && kernel_is_ready()) {
         waiting = false;
         if (policy_moves(&account, &site->history, model_forecast(&job, store, share))) {
@@ -106,17 +111,22 @@ static struct decision decide(int64_t begin, bool whole) {
     }
     if (!store && measured && policy_starts(&account, forecast)) devices_start(false);
     struct decision decision = {.end = job.trips};
-    if (!whole && waiting && !measured && forecast.cpu > PIECE_SECONDS / 8) decision.end = piece_end(begin, 1.0 / 16);
-    if (!whole && waiting && measured && devices_state != DEVICES_UNTRIED) decision.end = piece_end(begin, MIN(PIECE_SECONDS / forecast.cpu, 1));
+    if (!whole && waiting && !measured && forecast.cpu > PIECE_SECONDS / 8)
+        decision.end = piece_end(begin, 1.0 / 16);
+    if (!whole && waiting && measured && devices_state != DEVICES_UNTRIED)
+        decision.end = piece_end(begin, MIN(PIECE_SECONDS / forecast.cpu, 1));
     double part = (double)(decision.end - begin) / (double)(job.trips - begin);
-    if (measured) account.promise += part * MAX(forecast.cpu - forecast.device - forecast.copying, 0);
-    if (measured && forecast.cpu < QUIET_SECONDS && forecast.fetching == 0 && !begin) site->quiet = true;
+    if (measured)
+        account.promise += part * MAX(forecast.cpu - forecast.device - forecast.copying, 0);
+    if (measured && forecast.cpu < QUIET_SECONDS && forecast.fetching == 0 && !begin)
+        site->quiet = true;
     if (forecast.fetching > 0) fetch_for_cpu(job.spans);
     decision.modelled = part * share * model_cpu(&job);
     return decision;
 }
 
-struct decision schedule(struct site *site, struct __yoke_call *call, int64_t first, int64_t trips, int64_t begin, bool whole) {
+struct decision schedule(struct site *site, struct __yoke_call *call, int64_t first, int64_t trips,
+                         int64_t begin, bool whole) {
     struct decision decision = {.end = trips};
     bool forced = settings.policy != POLICY_AUTO;
     double start = now();
@@ -145,12 +155,14 @@ bool schedule_finish(struct __yoke_call *call) {
         if (!share_finish(&job, &job.shares[i])) add_piece(job.shares[i].rest);
     if (pieces.count > count) return false;
     struct site *site = job.site;
-    for (int i = 0; i < LENGTH(job.totals); i++) call->values[job.program->results[i].slot - IR_INPUT_CAPTURES].i = job.totals[i];
+    for (int i = 0; i < LENGTH(job.totals); i++)
+        call->values[job.program->results[i].slot - IR_INPUT_CAPTURES].i = job.totals[i];
     call->merge = LENGTH(job.totals) > 0;
     site->iterations[true] += (uint64_t)job.moved * call->inner;
     job.known->seconds += job.kernel_seconds;
     if (job.moved && !pieces.count)
-        policy_learn(&site->history.device_factor, job.kernel_seconds, model_device(&job, &stores[0]) * (double)job.moved / (double)job.trips);
+        policy_learn(&site->history.device_factor, job.kernel_seconds,
+                     model_device(&job, &stores[0]) * (double)job.moved / (double)job.trips);
     struct failure_record failure = job.failure;
     launch_lock(false);
     if (failure.function) ((void (*)(const uint64_t *))failure.function)(failure.arguments);
@@ -175,4 +187,6 @@ static void in_child(void) {
         launch_lock(false);
 }
 
-__attribute__((constructor(102))) static void watch_forks(void) { pthread_atfork(NULL, NULL, in_child); }
+__attribute__((constructor(102))) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, in_child);
+}

@@ -22,11 +22,16 @@ static int choice(const char *text, const char *const *words) {
 
 static bool read_device(struct settings *into, char *text) {
     char *number = text, *end = NULL;
-    int kind = choice(trim(strsep(&number, ":")), (const char *const[]){"cpu", "cuda", "opencl", NULL});
+    int kind =
+        choice(trim(strsep(&number, ":")), (const char *const[]){"cpu", "cuda", "opencl", NULL});
     long ordinal = number ? strtol(number, &end, 10) : EVERY_ORDINAL;
-    if (kind < 0 || (number && (!kind || end == number || *trim(end) || ordinal < 0 || ordinal > INT_MAX))) return false;
+    if (kind < 0 ||
+        (number && (!kind || end == number || *trim(end) || ordinal < 0 || ordinal > INT_MAX)))
+        return false;
     if (kind && into->device_count == MAX_DEVICES) return false;
-    if (kind) into->devices[into->device_count++] = (struct device_name){kind == 1 ? &cuda_backend : &opencl_backend, (int)ordinal};
+    if (kind)
+        into->devices[into->device_count++] =
+            (struct device_name){kind == 1 ? &cuda_backend : &opencl_backend, (int)ordinal};
     return true;
 }
 
@@ -58,7 +63,9 @@ static bool read_size(struct settings *into, char *text) {
         while (isdigit((unsigned char)*++text)) size += (scale /= 10) * (*text - '0');
     text = trim(text);
     const char *unit = *text ? strchr(units, tolower((unsigned char)*text++)) : units;
-    if (!unit || choice(text, (const char *const[]){"", "b", "ib", NULL}) < 0 || (unit == units && *text)) return false;
+    if (!unit || choice(text, (const char *const[]){"", "b", "ib", NULL}) < 0 ||
+        (unit == units && *text))
+        return false;
     size *= (double)((size_t)1 << 10 * (unit - units));
     into->device_memory = size < 0x1p63 ? (size_t)size : 0;
     return into->device_memory > 0;
@@ -91,7 +98,8 @@ char *settings_read(struct settings *into, char *(*lookup)(const char *name)) {
         const char *name, *forms;
         bool (*read)(struct settings *, char *);
     } variables[] = {
-        {"YOKE_DEVICES", "a comma list of cpu, cuda[:N] and opencl[:N], with at most 8 devices", read_devices},
+        {"YOKE_DEVICES", "a comma list of cpu, cuda[:N] and opencl[:N], with at most 8 devices",
+         read_devices},
         {"YOKE_POLICY", "auto, device or split", read_policy},
         {"YOKE_DEVICE_MEMORY", "a size such as 64M or 2G", read_size},
         {"YOKE_MEMORY", "lazy or eager", read_memory},
@@ -108,7 +116,10 @@ char *settings_read(struct settings *into, char *(*lookup)(const char *name)) {
         free(copy);
         if (good) continue;
         int length = (int)MIN(strcspn(value, "\r\n"), 100);
-        return checked(asprintf(&message, "%s is \"%.*s\", but must be %s", variables[i].name, length, value, variables[i].forms) < 0 ? NULL : message);
+        return checked(asprintf(&message, "%s is \"%.*s\", but must be %s", variables[i].name,
+                                length, value, variables[i].forms) < 0
+                           ? NULL
+                           : message);
     }
     return NULL;
 }

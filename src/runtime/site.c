@@ -29,7 +29,8 @@ struct site *site_of(struct __yoke_site *source) {
         return other;
     }
     keep_loaded(source);
-    for (site->next = all_sites; !atomic_compare_exchange_weak(&all_sites, &site->next, site);) {}
+    for (site->next = all_sites; !atomic_compare_exchange_weak(&all_sites, &site->next, site);) {
+    }
     return site;
 }
 
@@ -44,9 +45,11 @@ const struct program *site_program(struct site *site) {
     site->program = checked(malloc(sizeof *site->program));
     program_build(site->program, linkage, unit, site->source->function, site->cautious);
     if (settings.exact && !site->program->exact)
-        program_refuse(site->program, "YOKE_EXACT is set, and its last bits could differ from the CPU's");
+        program_refuse(site->program,
+                       "YOKE_EXACT is set, and its last bits could differ from the CPU's");
     EACH (input, site->program->inputs)
-        if (input->kind == INPUT_SYMBOL && !input->symbol.address) program_refuse(site->program, "it uses a global that has no address");
+        if (input->kind == INPUT_SYMBOL && !input->symbol.address)
+            program_refuse(site->program, "it uses a global that has no address");
     site->refusal = site->program->refusal;
     return site->refusal ? NULL : site->program;
 }
@@ -73,7 +76,9 @@ void site_be_cautious(struct site *site) {
 
 struct known_shape *site_shape(struct site *site, const int64_t *inputs, int64_t trips) {
     int at = 0, roots = LENGTH(site->program->roots);
-    while (at < LENGTH(site->shapes) && !shape_matches(&site->shapes[at]->shape, site->program, inputs, trips)) at++;
+    while (at < LENGTH(site->shapes) &&
+           !shape_matches(&site->shapes[at]->shape, site->program, inputs, trips))
+        at++;
     if (at == KNOWN_SHAPES) forget_shape(site->shapes[--at], roots), (void)arrpop(site->shapes);
     if (at == LENGTH(site->shapes)) {
         struct known_shape *fresh = checked(calloc(1, sizeof *fresh));

@@ -22,7 +22,7 @@ struct known_shape {
     struct shape shape;
     struct known_plan **plans;
     struct inspection *inspections; /* by root */
-    double seconds; /* on devices */
+    double seconds;                 /* on devices */
 };
 
 /* policy.c: what has been measured. A factor is measured time over the model's, or 0. */
@@ -46,7 +46,10 @@ struct site {
     struct program *program;
     bool cautious;
     struct known_shape **shapes; /* latest first */
-    struct { uint64_t key; struct kernel *value; } *kernels;
+    struct {
+        uint64_t key;
+        struct kernel *value;
+    } *kernels;
     struct history history;
 };
 
@@ -61,6 +64,9 @@ struct known_shape *site_shape(struct site *site, const int64_t *inputs, int64_t
 
 /* module.c. Registers a program's or library's large static objects, and reads a unit's IR. */
 const struct linked_unit *module_unit(const struct __yoke_site *source, struct linkage **linkage);
+
+/* Whether a module that has been read looks at floating-point exception flags. */
+extern bool program_tests_flags;
 
 /* report.c */
 void report_write(void);

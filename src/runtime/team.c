@@ -1,12 +1,10 @@
 #include "runtime/team.h"
 
+#include "runtime/openmp.h"
+
 #include <sched.h>
 #include <time.h>
 #include <xxhash.h>
-
-extern int omp_get_level(void) __attribute__((weak));
-extern int omp_get_num_threads(void) __attribute__((weak));
-extern int omp_get_thread_num(void) __attribute__((weak));
 
 enum phase { OPEN, CLOSED, LEADING, LAUNCHED };
 
@@ -27,12 +25,14 @@ struct member {
 };
 
 _Static_assert(sizeof(struct team) <= sizeof(struct __yoke_team), "generated code makes the room");
-_Static_assert(sizeof(struct member) <= sizeof(struct __yoke_member), "generated code makes the room");
+_Static_assert(sizeof(struct member) <= sizeof(struct __yoke_member),
+               "generated code makes the room");
 
 static _Thread_local struct member *self;
 
 void __yoke_join(struct __yoke_member *member, struct __yoke_team *team) {
-    *(struct member *)member = (struct member){self, (struct team *)team, 0, omp_get_level ? omp_get_level() : -1};
+    *(struct member *)member =
+        (struct member){self, (struct team *)team, 0, omp_get_level ? omp_get_level() : -1};
     self = (struct member *)member;
 }
 
@@ -46,7 +46,9 @@ static uint64_t hash_values(const struct __yoke_site *source, const struct __yok
     for (int i = 0; i < source->values; i++) {
         long size = source->sizes[i];
         if (size != CAPTURE_RESULT)
-            hash = XXH3_64bits_withSeed(size > 0 ? (const void *)call->values[i].p : &call->values[i], size > 0 ? (size_t)size : sizeof call->values[i], hash);
+            hash =
+                XXH3_64bits_withSeed(size > 0 ? (const void *)call->values[i].p : &call->values[i],
+                                     size > 0 ? (size_t)size : sizeof call->values[i], hash);
     }
     return hash;
 }
@@ -55,7 +57,9 @@ static void lock(struct team *team) {
     while (atomic_flag_test_and_set_explicit(&team->lock, memory_order_acquire)) sched_yield();
 }
 
-static void unlock(struct team *team) { atomic_flag_clear_explicit(&team->lock, memory_order_release); }
+static void unlock(struct team *team) {
+    atomic_flag_clear_explicit(&team->lock, memory_order_release);
+}
 
 /* Returns whether this thread is the last. */
 static bool arrive(struct team *team, uint64_t open, uint64_t values) {
@@ -67,7 +71,8 @@ static bool arrive(struct team *team, uint64_t open, uint64_t values) {
         team->state = open;
     }
     if (team->state == open && team->values != values) team->state = open + CLOSED;
-    if (team->state == open && (last = ++team->arrived == omp_get_num_threads())) team->state = open + LEADING;
+    if (team->state == open && (last = ++team->arrived == omp_get_num_threads()))
+        team->state = open + LEADING;
     unlock(team);
     return last;
 }
@@ -88,7 +93,8 @@ static uint64_t await_outcome(struct team *team, uint64_t open, double patience)
     }
 }
 
-enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience, struct team **team) {
+enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience,
+                       struct team **team) {
     if (!omp_get_num_threads || omp_get_num_threads() == 1) return MEETING_ALONE;
     if (!self || self->level != omp_get_level()) {
         site->obstacle = "its parallel region was not compiled by yokecc, or can be cancelled";
@@ -104,7 +110,8 @@ enum meeting team_meet(struct site *site, const struct __yoke_call *call, double
     uint64_t outcome = await_outcome(*team, open, patience);
     if (outcome == open + LAUNCHED) return MEETING_FOLLOW;
     if (team_is_first_thread() && (*team)->arrived < omp_get_num_threads()) {
-        site->obstacle = "its threads did not arrive together with the same values; a pointer to a buffer of each thread's own does this";
+        site->obstacle = "its threads did not arrive together with the same values; a pointer to a "
+                         "buffer of each thread's own does this";
         site->missed_meetings++;
     }
     return MEETING_MISSED;

@@ -1,5 +1,6 @@
 /* An `omp for` has no barrier at its start, so a team's threads may arrive at any times, or wait
- * for each other first. They meet for a bounded time. If that fails, they run the loop as written. */
+ * for each other first. They meet for a bounded time. If that fails, they run the loop as written.
+ */
 #ifndef YOKE_RUNTIME_TEAM_H
 #define YOKE_RUNTIME_TEAM_H
 
@@ -22,7 +23,8 @@ enum meeting {
 };
 
 /* Every thread calls this for every instance. With no `patience`, it does not wait. */
-enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience, struct team **team);
+enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience,
+                       struct team **team);
 /* With NULL, the others run the loop as written. */
 void team_release(struct team *team, const struct pieces *pieces);
 const struct pieces *team_pieces(const struct team *team);

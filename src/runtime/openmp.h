@@ -1,0 +1,13 @@
+/* The program's OpenMP runtime. These are null in a program that has none. */
+#ifndef YOKE_RUNTIME_OPENMP_H
+#define YOKE_RUNTIME_OPENMP_H
+
+int omp_get_level(void) __attribute__((weak));
+int omp_get_active_level(void) __attribute__((weak));
+int omp_get_max_active_levels(void) __attribute__((weak));
+int omp_get_num_threads(void) __attribute__((weak));
+int omp_get_max_threads(void) __attribute__((weak));
+int omp_get_thread_limit(void) __attribute__((weak));
+int omp_get_thread_num(void) __attribute__((weak));
+
+#endif

@@ -1,0 +1,148 @@
+"""yokecc in the places where builds call cc."""
+import shutil
+import sys
+
+from harness import FORCED, TESTS, YOKECC, Case, moved, run, run_reported
+
+BASIC = (TESTS / "scenarios/basic.c").read_text()
+ANSWER = "41287500.0\n"
+CTYPES = """
+import ctypes, sys
+n = 100000
+out, table = (ctypes.c_double * n)(), (ctypes.c_double * n)(*range(n))
+index = (ctypes.c_int * n)(*[7 * i % n for i in range(n)])
+for _ in range(2):
+    ctypes.CDLL(sys.argv[1]).gather(out, table, index, n)
+    assert list(out) == [2 * table[i] for i in index]
+    table[7] = -1
+"""
+
+
+class Driver(Case):
+    def cc(self, *words, compiler=YOKECC, **options):
+        return run(compiler, *words, cwd=self.folder, **options)
+
+    def write(self, name, text=BASIC):
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_bytes(text.encode())
+
+    def check(self, program, loops=2):
+        done, report = run_reported(self.folder / program, env=FORCED)
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, ANSWER, ""))
+        self.assertEqual(moved(report), loops)
+
+    def test_flags_that_keep_loops_movable(self):
+        for flags in (["-O0", "-g3"], ["-flto"], ["-std=c99", "-pedantic-errors", "-Werror"],
+                      ["-no-pie", "-s"], ["-fsanitize=undefined"], ["-fvisibility=hidden"],
+                      ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]):
+            with self.subTest(flags):
+                self.check(self.build("basic", *flags))
+
+    def test_address_sanitizer(self):
+        program = self.build("basic", "-fsanitize=address")
+        env = FORCED | {"ASAN_OPTIONS": "detect_leaks=0:protect_shadow_gap=0"}
+        done, report = run_reported(program, env=env)
+        self.assertEqual((done.stdout, done.stderr, moved(report)), (ANSWER, "", 2))
+
+    def test_static_programs_run_on_the_cpu(self):
+        self.write("a.c")
+        self.assertEqual(self.cc("-fopenmp", "-static", "a.c").returncode, 0)
+        self.assertEqual(run(self.folder / "a.out", check=True).stdout, ANSWER)
+
+    def test_clang_as_host_compiler(self):
+        self.write("a.c")
+        include = run("gcc", "-print-file-name=include").stdout.strip()
+        self.cc("-O2", "-fopenmp", "-idirafter", include, "-c", "a.c", env={"YOKE_CC": "clang-19"},
+                check=True)
+        symbols = run("nm", self.folder / "a.o").stdout
+        self.assertIn("__yoke_begin", symbols)
+        self.assertIn("__kmpc_fork_call", symbols)
+
+    def test_text_as_people_save_it(self):
+        text = "\ufeff" + BASIC.replace("sum", "größe").replace("\n", "\r\n")
+        self.write('my "files"/wärme 1.c', text)
+        self.cc("-fopenmp", 'my "files"/wärme 1.c', "-o", "a b", check=True)
+        self.check("a b")
+
+    def test_response_files_and_languages(self):
+        self.write("a b.txt")
+        self.write("inner", '-x c "a b.txt"\r\n-x none')
+        self.write("outer", "-fopenmp @inner -oprogram")
+        self.cc("@outer", check=True)
+        self.check("program")
+
+    def test_diagnostics_and_dependencies_are_the_host_compilers(self):
+        self.write("a.c", BASIC + "static int unused;\n")
+        self.write("bad.c", BASIC + "int broken = ;\n")
+        for words in (["-Wall", "-MMD", "-MP", "-c", "a.c"], ["-Wp,-MD,a.d", "-c", "a.c"],
+                      ["-c", "bad.c"], ["-Wall", "-Werror", "a.c"], ["missing.c"], ["-E", "a.c"],
+                      ["-dumpversion"], [], ["-c", "a.c", "-o"]):
+            results = []
+            for compiler in "cc", YOKECC:
+                done = self.cc("-fopenmp", *words, compiler=compiler)
+                results.append((done.returncode, done.stdout, done.stderr,
+                                (self.folder / "a.d").read_text()))
+            self.assertEqual(*results)
+
+    def test_debug_lines_name_the_source(self):
+        self.write("a.c")
+        self.cc("-g", "-fopenmp", "-c", "a.c", check=True)
+        lines = run("objdump", "--dwarf=decodedline", self.folder / "a.o").stdout
+        self.assertRegex(lines, r"a\.c +19 ")
+        self.assertNotIn("yokecc", run("objdump", "--dwarf=info", self.folder / "a.o").stdout)
+
+    def test_objects_are_reproducible_and_leave_no_files(self):
+        self.write("a.c")
+        self.write("tmp/keep", "")
+        for name in "1.o", "2.o":
+            self.cc("-g", "-fopenmp", "-c", "a.c", "-o", name,
+                    env={"TMPDIR": str(self.folder / "tmp")}, check=True)
+        self.assertEqual((self.folder / "1.o").read_bytes(), (self.folder / "2.o").read_bytes())
+        self.assertEqual([path.name for path in (self.folder / "tmp").iterdir()], ["keep"])
+
+    def test_explain(self):
+        self.write("a.c")
+        lines = self.cc("--explain", "-fopenmp", "-c", "a.c").stderr.splitlines()
+        self.assertEqual(lines[0], "a.c:10: remark: loop can run on a device")
+        self.assertRegex(lines[2], r"^a\.c:16: remark: loop stays on the CPU: .*printf.*; move")
+
+    def test_a_failing_front_end_builds_for_the_cpu(self):
+        shutil.copytree(YOKECC.parent.parent / "lib", self.folder / "lib")
+        self.write("bin/keep", "")
+        copy = shutil.copy(YOKECC, self.folder / "bin")
+        self.write("lib/yoke/yoke-front", "#!/bin/sh\nkill -SEGV $$\n")
+        self.write("a.c")
+        done = self.cc("--explain", "-fopenmp", "a.c", compiler=copy)
+        self.assertIn("CPU only", done.stderr)
+        self.check("a.out", loops=0)
+
+    def test_helpers_in_a_static_library(self):
+        self.write("half.c", "double half(int x) { return 0.5 * x; }\n")
+        self.write("a.c", "double half(int x);\n" + BASIC.replace("0.5 * x", "half(x)"))
+        self.cc("-c", "half.c", check=True)
+        self.cc("rcs", "libhalf.a", "half.o", compiler="ar", check=True)
+        self.cc("-fopenmp", "a.c", "-L.", "-lhalf", check=True)
+        self.check("a.out")
+
+    def test_a_shared_library_under_a_program(self):
+        self.write("a.c", BASIC.replace("main", "work"))
+        self.write("main.c", "int work(void);\nint main(void) { return work(); }\n")
+        self.cc("-fopenmp", "-shared", "-fPIC", "a.c", "-o", "liba.so", check=True)
+        for compiler in "cc", YOKECC:
+            self.cc("-fopenmp", "main.c", "-L.", "-la", "-Wl,-rpath,$ORIGIN", compiler=compiler,
+                    check=True)
+            self.check("a.out")
+
+    def test_a_library_loaded_by_python(self):
+        library = self.build("library", "-shared", "-fPIC")
+        done, report = run_reported(sys.executable, "-c", CTYPES, library, env=FORCED)
+        self.assertEqual((done.returncode, done.stderr, moved(report)), (0, "", 1))
+
+    def test_a_cmake_project(self):
+        self.write("a.c")
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(a C)\n"
+                   "find_package(OpenMP REQUIRED)\nadd_executable(a a.c)\n"
+                   "target_link_libraries(a OpenMP::OpenMP_C)\n")
+        self.cc("-B", "out", compiler="cmake", env={"CC": str(YOKECC)}, check=True)
+        self.cc("--build", "out", compiler="cmake", env={"MAKEFLAGS": ""}, check=True)
+        self.check("out/a")

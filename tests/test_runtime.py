@@ -1,0 +1,88 @@
+"""Settings, the report, and the kernel cache, as a user meets them."""
+import concurrent.futures
+
+from harness import BUILD, FORCED, Case, moved, run, run_reported
+
+ANSWER = "41287500.0\n"
+
+
+class Report(Case):
+    def test_every_loop_reached_has_an_entry(self):
+        report = self.report("basic")
+        self.assertEqual(report["version"], 1)
+        rows = [(loop["line"], loop["calls"], loop["cpu_iterations"], loop["device_iterations"])
+                for loop in report["loops"]]
+        self.assertEqual(rows, [(10, 2, 0, 300000), (14, 1, 0, 150000), (16, 1, 10, 0)])
+        self.assertTrue(report["loops"][0]["file"].endswith("basic.c"))
+        self.assertIsNone(report["loops"][0]["reason"])
+        self.assertIn("printf", report["loops"][2]["reason"])
+
+    def test_a_split_counts_each_iteration_once(self):
+        loop = self.report("basic", env=FORCED | {"YOKE_POLICY": "split"})["loops"][0]
+        self.assertEqual((loop["cpu_iterations"], loop["device_iterations"]), (150000, 150000))
+
+    def test_the_table_goes_to_stderr(self):
+        done = run(self.build("basic"), env=FORCED | {"YOKE_REPORT": "1"})
+        self.assertEqual(done.stdout, ANSWER)
+        self.assertRegex(done.stderr, r"basic\.c:10 +2 +0 +300000")
+
+    def test_an_unwritable_report_is_named(self):
+        done = run(self.build("basic"), env={"YOKE_REPORT": str(self.folder / "no/such.json")})
+        self.assertEqual((done.returncode, done.stdout), (0, ANSWER))
+        self.assertIn("YOKE_REPORT", done.stderr)
+
+
+class Settings(Case):
+    def test_nothing_is_printed_by_default(self):
+        self.assertEqual(run(self.build("basic"), check=True).stdout, ANSWER)
+
+    def test_bad_values_get_one_line(self):
+        program = self.build("basic")
+        for name, value in [("YOKE_POLICY", "gpu"), ("YOKE_DEVICES", "tpu"),
+                            ("YOKE_DEVICES", "opencl:99"), ("YOKE_DEVICES", "cuda:99"),
+                            ("YOKE_DEVICE_MEMORY", "-1"), ("YOKE_MEMORY", "a\nb"),
+                            ("YOKE_EXACT", "2")]:
+            done = run(program, env={name: value})
+            self.assertEqual((done.returncode, done.stdout, done.stderr.count("\n")), (1, "", 1))
+            self.assertIn(name, done.stderr)
+
+    def test_exact_keeps_open_sums_on_the_cpu(self):
+        loops = self.report("basic", env=FORCED | {"YOKE_EXACT": "1"})["loops"]
+        self.assertEqual([loop["device_iterations"] for loop in loops], [300000, 0, 0])
+        self.assertIn("YOKE_EXACT", loops[1]["reason"])
+
+    def test_a_tiny_cap_moves_work_to_the_cpu(self):
+        loop = self.report("basic", env=FORCED | {"YOKE_DEVICE_MEMORY": "1K"})["loops"][0]
+        self.assertEqual(loop["device_iterations"], 0)
+        self.assertIn("fit", loop["reason"])
+
+    def test_yoke_lists_the_device(self):
+        listing = run(BUILD / "bin/yoke", "devices").stdout
+        self.assertIn(FORCED["YOKE_DEVICES"] + ":0", listing)
+
+
+class Cache(Case):
+    def check(self, program, cache):
+        done, report = run_reported(program, env=FORCED | {"XDG_CACHE_HOME": str(cache)})
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, ANSWER, ""))
+        self.assertEqual(moved(report), 2)
+
+    def entries(self):
+        return {path: path.stat().st_ino for path in (self.folder / "yoke").iterdir()}
+
+    def test_processes_share_it_and_repair_it(self):
+        program = self.build("basic")
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            list(pool.map(lambda _: self.check(program, self.folder), range(3)))
+        written = self.entries()
+        self.assertGreaterEqual(len(written), 2)
+        self.check(program, self.folder)
+        self.assertEqual(self.entries(), written)
+        for path in written:
+            path.write_bytes(path.read_bytes()[:100])
+        self.check(program, self.folder)
+        self.assertTrue(all(path.stat().st_size > 100 for path in written))
+
+    def test_an_unusable_folder_only_costs_time(self):
+        (self.folder / "file").touch()
+        self.check(self.build("basic"), self.folder / "file")
