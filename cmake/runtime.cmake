@@ -5,11 +5,7 @@ function(add_runtime file)
   cmake_parse_arguments(ARG "" "" "LAYERS;RENAME" ${ARGN})
   set(layers util ir analysis codegen device memory runtime ${ARG_LAYERS})
   list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
-  set(object ${CMAKE_BINARY_DIR}/runtime-${file}.o)
-  set(finish ${CMAKE_COMMAND} -E copy ${object} ${SUPPORT}/${file})
-  if(file MATCHES "\\.a$")
-    set(finish ${CMAKE_AR} rcs ${SUPPORT}/${file} ${object})
-  endif()
+  set(object ${CMAKE_BINARY_DIR}/runtime-${file})
   add_custom_command(
     OUTPUT ${SUPPORT}/${file}
     COMMAND ${CMAKE_LINKER} -r ${objects} ${JANSSON_ARCHIVE} -o ${object}.all
@@ -18,12 +14,12 @@ function(add_runtime file)
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard -L "json*" -L "hashtable*" -L "strbuffer*"
             -L "utf8*" -L "do_*" -L "dtoa*" ${object}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${SUPPORT}
-    COMMAND ${finish}
+    COMMAND ${CMAKE_COMMAND} -E copy ${object} ${SUPPORT}/${file}
     DEPENDS ${layers} no_loader ${objects}
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(runtime-${file} ALL DEPENDS ${SUPPORT}/${file})
 endfunction()
 
 add_runtime(program.o LAYERS interpose)
-add_runtime(library.a)
-add_runtime(static.a RENAME --redefine-sym dlopen=yoke_no_dlopen)
+add_runtime(library.o)
+add_runtime(static.o RENAME --redefine-sym dlopen=yoke_no_dlopen)

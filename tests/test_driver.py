@@ -138,6 +138,20 @@ class Driver(Case):
         done, report = run_reported(sys.executable, "-c", CTYPES, library, env=FORCED)
         self.assertEqual((done.returncode, done.stderr, moved(report)), (0, "", 1))
 
+    def test_objects_linked_by_another_compiler_run_on_the_cpu(self):
+        self.write("a.c")
+        self.cc("-fopenmp", "-c", "a.c", check=True)
+        self.cc("-fopenmp", "a.o", compiler="gcc", check=True)
+        self.check("a.out", loops=0)
+
+    def test_globals_with_the_names_of_libc_functions(self):
+        self.write("a.c", "double glob[9], sysinfo, step;\n" + BASIC)
+        self.write("b.c", "double open[9], close[9];\n")
+        self.cc("-fopenmp", "a.c", check=True)
+        self.check("a.out")
+        self.cc("-fopenmp", "a.c", "b.c", check=True)
+        self.check("a.out", loops=0)
+
     def test_a_cmake_project(self):
         self.write("a.c")
         self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(a C)\n"

@@ -255,10 +255,10 @@ static struct value count_trips(struct walker *walker, const struct loop *loop,
     enum ir_type type = loop->counter->type;
     struct affine bound = integer(walker, loop->bound), distance = bound;
     struct interval step = integer(walker, loop->step).range, limits = interval_of_type(type);
-    int sign = step.lo > 0   ? 1
-               : step.hi < 0 ? -1
-                             : 0,
-        inclusive = loop->test == IR_LE || loop->test == IR_GE;
+    int64_t sign = step.lo > 0   ? 1
+                   : step.hi < 0 ? -1
+                                 : 0,
+            inclusive = loop->test == IR_LE || loop->test == IR_GE;
     if (!sign || !affine_add(&distance, -1, &first, walker->shape->dimensions))
         return unknown(walker, type);
     struct interval ahead = interval_scale(distance.range, sign);

@@ -58,9 +58,12 @@ static void print_variables(struct printer *printer, struct arena *arena) {
             put(printer, "u64 object%d[%d];\n", i, (int)plan->objects[i].size / 8);
     put(printer, "bool counts;\nu64 pool[%d];\nDECLARE_SHARED(%d);\n",
         (int)plan->pool_bytes / 8 + 1, (int)plan_shared_bytes(plan) / 8 + 1);
-    put(printer, "const u32 lane = THREAD %% %d, slot = THREAD / %d;\n", plan->group, plan->group);
-    put(printer, "SHARED char *const shared = (SHARED char *)shared_words + %s * %d;\n",
-        plan->group < plan->block ? "slot" : "0", (int)(plan->shared_bytes + plan->exchange_bytes));
+    put(printer,
+        plan->group < plan->block ? "const u32 lane = THREAD %% %d, slot = THREAD / %d;\n"
+                                  : "const u32 lane = THREAD, slot = 0;\n",
+        plan->group, plan->group);
+    put(printer, "SHARED char *const shared = (SHARED char *)shared_words + slot * %d;\n",
+        (int)(plan->shared_bytes + plan->exchange_bytes));
     put(printer, "SHARED char *const exchange = shared + %d;\n", (int)plan->shared_bytes);
     put(printer, "GLOBAL char *const group_scratch = b%d + o%d + ((i64)BLOCK * %d + slot) * %L;\n",
         BUFFER_SCRATCH, BUFFER_SCRATCH, plan_groups(plan),
@@ -125,7 +128,8 @@ static void print_iterations(struct printer *printer, bool checked) {
     print_statement(printer, printer->program->body->kid[IR_ITERATION]);
     printer->together = false;
     if (printer->program->can_fail) put(printer, "failed%d:;\n", printer->copy);
-    if (plan->persistent && plan->unpacked_bytes) put(printer, "SYNC_GROUP();\n");
+    if (plan->group > 1 && ((plan->persistent && plan->unpacked_bytes) || !plan->traits->is_gpu))
+        put(printer, "SYNC_GROUP();\n");
     for (int i = 0; i < plan->depth; i++) put(printer, "}\n");
 }
 

@@ -121,10 +121,10 @@ void plan_free(struct plan *plan);
 /* The loop that a body consists of, after statements that any thread may repeat; else -1. */
 int nest_inner_loop(const struct plan *plan, struct aliasing aliasing, int loop);
 /* Whether a counted loop's iterations share nothing but its sums. */
-bool nest_is_parallel(const struct plan *plan, struct aliasing aliasing, int loop);
+bool nest_is_parallel(const struct plan *plan, struct aliasing aliasing, int index);
 bool nest_may_reorder(const struct plan *plan, int loop, const struct sum *sum);
 /* The one statement that adds to the loop's one sum, if there is such a statement. */
-const ir_node *nest_ordered_update(const struct plan *plan, int loop);
+const ir_node *nest_ordered_update(const struct plan *plan, int index);
 /* The operand of that statement's addition that is not the sum. */
 ir_node **nest_ordered_term(const ir_node *update);
 

@@ -11,88 +11,38 @@ enum property {
     OPENMP = 1 << 5,
     UNWRAPPED = 1 << 6, /* Yoke's wrappers of libc cannot be in force */
     STATIC = 1 << 7,
+    PROFILED = 1 << 8, /* counts must match the source as it was written */
 };
 
 static const struct {
     const char *pattern;
     unsigned properties;
 } options[] = {
-    {"-E", NO_OUTPUT},
-    {"-M", NO_OUTPUT},
-    {"-MM", NO_OUTPUT},
-    {"-fsyntax-only", NO_OUTPUT},
-    {"-###", NO_OUTPUT},
-    {"--analyze", NO_OUTPUT},
-    {"--version", NO_OUTPUT},
-    {"--help*", NO_OUTPUT},
-    {"-m32", NO_OUTPUT},
-    {"-mx32", NO_OUTPUT},
-    {"-c", NO_LINK | FINAL},
-    {"-S", NO_LINK | FINAL},
-    {"-r", NO_LINK | FINAL},
-    {"-o", VALUE | FINAL},
-    {"-o*", FINAL},
-    {"--output", VALUE | FINAL},
-    {"--output=*", FINAL},
-    {"-x", VALUE | FINAL},
-    {"-xc", FINAL},
-    {"-xnone", FINAL},
-    {"-MF", VALUE | ORIGINAL},
-    {"-MT", VALUE | ORIGINAL},
-    {"-MQ", VALUE | ORIGINAL},
-    {"-MJ", VALUE | ORIGINAL},
-    {"-M[DMPGFTQJ]*", ORIGINAL},
-    {"-Wp,-M*", ORIGINAL},
-    {"--write-*dependencies", ORIGINAL},
-    {"--serialize-diagnostics", VALUE | ORIGINAL},
-    {"-aux-info", VALUE | ORIGINAL},
-    {"-save-temps*", ORIGINAL},
-    {"--save-temps*", ORIGINAL},
-    {"-fopt-info*", ORIGINAL},
-    {"-fdump-*", ORIGINAL},
-    {"-fanalyzer", ORIGINAL},
-    {"-pedantic-errors", ORIGINAL},
-    {"-Werror*", ORIGINAL},
-    {"-P", ORIGINAL},
-    {"-C", ORIGINAL},
-    {"-CC", ORIGINAL},
-    {"-fopenmp", OPENMP},
-    {"-fopenmp=*", OPENMP},
-    {"-lgomp", OPENMP},
-    {"-lomp", OPENMP},
-    {"*/libgomp.*", OPENMP},
-    {"*/libomp.*", OPENMP},
-    {"-shared", UNWRAPPED},
-    {"--shared", UNWRAPPED},
-    {"-nostdlib", UNWRAPPED},
-    {"-nodefaultlibs", UNWRAPPED},
-    {"-fsanitize=*address*", UNWRAPPED},
-    {"-fsanitize=*thread*", UNWRAPPED},
-    {"-fsanitize=*memory*", UNWRAPPED},
-    {"-fsanitize=*leak*", UNWRAPPED},
-    {"-static", STATIC},
-    {"--static", STATIC},
-    {"-static-pie", STATIC},
-    {"-[ABDILTUeluz]", VALUE},
-    {"-include", VALUE},
-    {"-imacros", VALUE},
-    {"-isystem", VALUE},
-    {"-iquote", VALUE},
-    {"-idirafter", VALUE},
-    {"-iprefix", VALUE},
-    {"-iwithprefix*", VALUE},
-    {"-isysroot", VALUE},
-    {"-imultilib", VALUE},
-    {"-include-pch", VALUE},
-    {"--sysroot", VALUE},
-    {"--param", VALUE},
-    {"-X*", VALUE},
-    {"-mllvm", VALUE},
-    {"-target", VALUE},
-    {"-dumpbase*", VALUE | FINAL},
-    {"-dumpdir", VALUE | FINAL},
-    {"-specs", VALUE},
+    /* clang-format off */
+    {"-E", NO_OUTPUT}, {"-M", NO_OUTPUT}, {"-MM", NO_OUTPUT}, {"-fsyntax-only", NO_OUTPUT},
+    {"-###", NO_OUTPUT}, {"--analyze", NO_OUTPUT}, {"--version", NO_OUTPUT}, {"--help*", NO_OUTPUT},
+    {"-m32", NO_OUTPUT}, {"-mx32", NO_OUTPUT}, {"-c", NO_LINK | FINAL}, {"-S", NO_LINK | FINAL},
+    {"-r", NO_LINK | FINAL}, {"-o", VALUE | FINAL}, {"-o*", FINAL}, {"--output", VALUE | FINAL},
+    {"--output=*", FINAL}, {"-x", VALUE | FINAL}, {"-xc", FINAL}, {"-xnone", FINAL},
+    {"-MF", VALUE | ORIGINAL}, {"-MT", VALUE | ORIGINAL}, {"-MQ", VALUE | ORIGINAL},
+    {"-MJ", VALUE | ORIGINAL}, {"-M[DMPGFTQJ]*", ORIGINAL}, {"-Wp,-M*", ORIGINAL},
+    {"--write-*dependencies", ORIGINAL}, {"--serialize-diagnostics", VALUE | ORIGINAL},
+    {"-aux-info", VALUE | ORIGINAL}, {"-save-temps*", ORIGINAL}, {"--save-temps*", ORIGINAL},
+    {"-fopt-info*", ORIGINAL}, {"-fdump-*", ORIGINAL}, {"-fanalyzer", ORIGINAL},
+    {"-pedantic-errors", ORIGINAL}, {"-Werror*", ORIGINAL}, {"-P", ORIGINAL}, {"-C", ORIGINAL},
+    {"-CC", ORIGINAL}, {"-fopenmp", OPENMP}, {"-fopenmp=*", OPENMP}, {"-lgomp", OPENMP},
+    {"-lomp", OPENMP}, {"*/libgomp.*", OPENMP}, {"*/libomp.*", OPENMP}, {"-shared", UNWRAPPED},
+    {"--shared", UNWRAPPED}, {"-nostdlib", UNWRAPPED}, {"-nodefaultlibs", UNWRAPPED},
+    {"-fsanitize=*address*", UNWRAPPED}, {"-fsanitize=*thread*", UNWRAPPED},
+    {"-fsanitize=*memory*", UNWRAPPED}, {"-fsanitize=*leak*", UNWRAPPED}, {"-fprofile-*", PROFILED},
+    {"--coverage", PROFILED}, {"-static", STATIC}, {"--static", STATIC}, {"-static-pie", STATIC},
+    {"-[ABDILTUeluz]", VALUE}, {"-include", VALUE}, {"-imacros", VALUE}, {"-isystem", VALUE},
+    {"-iquote", VALUE}, {"-idirafter", VALUE}, {"-iprefix", VALUE}, {"-iwithprefix*", VALUE},
+    {"-isysroot", VALUE}, {"-imultilib", VALUE}, {"-include-pch", VALUE}, {"--sysroot", VALUE},
+    {"--param", VALUE}, {"-X*", VALUE}, {"-mllvm", VALUE}, {"-target", VALUE},
+    {"-dumpbase*", VALUE | FINAL}, {"-dumpdir", VALUE | FINAL}, {"-specs", VALUE},
     {"-wrapper", VALUE},
+    /* clang-format on */
 };
 
 static unsigned properties_of(const char *word) {
@@ -137,10 +87,10 @@ struct arguments arguments_parse(char **words) {
         if (word[1] == 'o' && is_stream(value)) arguments.rewrites = false;
         has_input |= word[1] == 'l';
     }
-    arguments.rewrites &= !(all & NO_OUTPUT);
-    if (has_input && !(all & (NO_OUTPUT | NO_LINK)))
-        arguments.runtime = all & STATIC                         ? RUNTIME_STATIC
-                            : all & OPENMP && !(all & UNWRAPPED) ? RUNTIME_PROGRAM
-                                                                 : RUNTIME_LIBRARY;
+    arguments.rewrites &= !(all & (NO_OUTPUT | PROFILED));
+    if (has_input && all & OPENMP && !(all & (NO_OUTPUT | NO_LINK)))
+        arguments.runtime = all & STATIC      ? RUNTIME_STATIC
+                            : all & UNWRAPPED ? RUNTIME_LIBRARY
+                                              : RUNTIME_PROGRAM;
     return arguments;
 }

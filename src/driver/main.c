@@ -31,7 +31,7 @@ static const char **compiler_command(const struct driver *driver) {
 }
 
 static const char **with_runtime(const struct driver *driver, const char **command) {
-    static const char *const files[] = {[RUNTIME_PROGRAM] = "program.o", "library.a", "static.a"};
+    static const char *const files[] = {[RUNTIME_PROGRAM] = "program.o", "library.o", "static.o"};
     if (driver->arguments.runtime == RUNTIME_NONE) return command;
     arrput(command, "-Xlinker");
     arrput(command, TEXT("%s/%s", driver->support, files[driver->arguments.runtime]));

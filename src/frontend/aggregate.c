@@ -32,7 +32,7 @@ static void move_raw(struct lifter *lifter, struct transfer transfer, int64_t at
                      int64_t widest) {
     while (at < end) {
         int64_t size = widest;
-        while (at % size || at + size > end) size /= 2;
+        while (size > 1 && (at % size || at + size > end)) size /= 2;
         transfer.type = ir_integer_type((int)size, false);
         move_scalar(lifter, &transfer, ir_const(IR_I64, at), true);
         at += size;

@@ -62,6 +62,14 @@ static ir_node *math_function(struct lifter *lifter, const char *name, ir_node *
     return ir_new(IR_MATH, type, index, LENGTH(arguments), arguments);
 }
 
+/* The order is the host compiler's, for the sake of arguments with side effects. */
+static void lift_arguments(struct lifter *lifter, ast *call, ir_node **values) {
+    for (int i = 1; i < ast_count(call); i++) {
+        int at = lifter->unit->host_is_clang ? i : ast_count(call) - i;
+        values[at - 1] = lift_value(lifter, call->kids[at]);
+    }
+}
+
 /* NULL if devices do not have the function. */
 static ir_node *library_call(struct lifter *lifter, ast *call, const char *name) {
     if (!strncmp(name, "__builtin_", 10)) name += 10;
@@ -72,11 +80,10 @@ static ir_node *library_call(struct lifter *lifter, ast *call, const char *name)
         return lift_memory_call(lifter, call, is_one_of(name, "memset"));
     ir_node *value = lift_complex_call(lifter, call, name), **arguments = NULL;
     if (value || ast_count(call) < 2) return value;
-    for (int i = 1; i < ast_count(call); i++) {
+    for (int i = 1; i < ast_count(call); i++)
         if (!ast_scalar(call->kids[i]) || ast_scalar(call->kids[i]) == IR_PTR) return NULL;
-        ir_node *argument = lift_value(lifter, call->kids[i]);
-        arrput(arguments, argument);
-    }
+    arrsetlen(arguments, arrlenu(call->kids) - 1);
+    lift_arguments(lifter, call, arguments);
     if (!ir_is_float(arguments[0]->type))
         value = integer_function(name, keep(lifter, arguments[0]));
     else
@@ -91,11 +98,8 @@ static ir_node *program_call(struct lifter *lifter, ast *call, const char *name)
     bool has_result = call->type.kind != CXType_Void;
     ir_node *node =
         ir_new(IR_CALL, IR_VOID, unit_function(lifter->unit, name), ast_count(call), NULL);
-    /* The order is the host compiler's, for the sake of arguments with side effects. */
-    for (int i = 1; i < node->count; i++) {
-        int at = lifter->unit->host_is_clang ? i : node->count - i;
-        node->kid[at] = keep(lifter, lift_value(lifter, call->kids[at]));
-    }
+    lift_arguments(lifter, call, node->kid + 1);
+    for (int i = 1; i < node->count; i++) node->kid[i] = keep(lifter, node->kid[i]);
     node->kid[0] =
         has_result ? new_object(lifter, size_of(lifter, call, 0), 0) : ir_const(IR_PTR, 0);
     emit(lifter, node);

@@ -173,7 +173,8 @@ static void capture(struct lifter *lifter, ast *reference) {
         bind_shared(sharing, reference);
     } else if (!has_fixed_chunks(site, false) && is_scratch_buffer(site, reference)) {
         ir_node *size =
-            input(sharing, IR_I64, TEXT("__yoke_allocated(%s)", name_of(sharing, reference)),
+            input(sharing, IR_I64,
+                  TEXT("__yoke_allocated ? __yoke_allocated(%s) : 0", name_of(sharing, reference)),
                   CAPTURE_RESULT);
         IN_PART(sharing->parts[IR_ITERATION], {
             ir_node *buffer = new_object(lifter, size, 0);

@@ -213,6 +213,15 @@ void unit_embed(struct unit *unit) {
                 "#pragma GCC visibility push(default)\n#pragma pack(push, 8)\n" EXPANDED(
                     YOKE_ABI) "\n"
                               "#pragma pack(pop)\n#pragma GCC visibility pop\n"
+                              /* If another compiler does the link, there is no runtime and loops
+                                 run on the CPU. */
+                              "#pragma weak __yoke_counting\n#pragma weak __yoke_begin\n#pragma "
+                              "weak __yoke_next\n"
+                              "#pragma weak __yoke_reached\n#pragma weak __yoke_trips\n#pragma "
+                              "weak __yoke_allocated\n"
+                              "#pragma weak __yoke_join\n#pragma weak __yoke_part\n"
+                              "static __inline__ void __yoke_leave(struct __yoke_member *m) { if "
+                              "(__yoke_part) __yoke_part(m); }"
                               "static const struct __yoke_unit __yoke_ir;"
                               "extern struct __yoke_symbol __start_yoke_symbols[] "
                               "__attribute__((visibility(\"hidden\"))),"

@@ -35,8 +35,8 @@ void wrap_allow_names(struct unit *unit, struct directive *directive) {
 
 void wrap_region(struct unit *unit, struct directive *directive, const ast *statement) {
     replace_directive(unit, directive, "{ struct __yoke_team __yoke_region = {{0}};",
-                      "{ struct __yoke_member __yoke_me __attribute__((cleanup(__yoke_part)));"
-                      " __yoke_join(&__yoke_me, &__yoke_region);");
+                      "{ struct __yoke_member __yoke_me __attribute__((cleanup(__yoke_leave))); if "
+                      "(__yoke_join) __yoke_join(&__yoke_me, &__yoke_region);");
     close_after(unit, directive, statement, " }}");
 }
 
@@ -113,8 +113,8 @@ static const char *descriptor(const struct site *site) {
     const char *sizes = "";
     EACH (capture, site->captures) sizes = TEXT("%s%ld, ", sizes, capture->size);
     return TEXT("{ static const long __yoke_sizes[] = {%s0}; static struct __yoke_site __yoke_loop "
-                "= {0, &__yoke_ir, "
-                "__start_yoke_symbols, __stop_yoke_symbols, %s, %s, __yoke_sizes, %d, %d, %d, %u};",
+                "= {0, &__yoke_ir, __start_yoke_symbols, __stop_yoke_symbols, %s, %s, "
+                "__yoke_sizes, %d, %d, %d, %u};",
                 sizes, place.file, site->refusal ? c_string(unit, site->refusal) : "0", place.line,
                 site->function_index, LENGTH(site->captures),
                 site->header.form | (site->team ? FORM_TEAM : 0));
@@ -124,7 +124,9 @@ static const char *descriptor(const struct site *site) {
 static const char *hoist_clauses(const struct site *site, const char *text) {
     struct unit *unit = site->unit;
     int count = 0;
-    text = TEXT("%s struct __yoke_call __yoke_this; __yoke_this.serial = 0;", text);
+    text = TEXT("%s struct __yoke_call __yoke_this; __yoke_this.serial = __yoke_this.met = "
+                "__yoke_this.merge = 0;",
+                text);
     for (struct directive *directive = site->first; directive <= site->own; directive++)
         EACH (clause, directive->clauses) {
             if (!clause->argument ||
@@ -173,11 +175,10 @@ static const char *hoist_header(const struct site *site, const char *text) {
                     step = " __yoke_step ");
     }
     return TEXT(
-        "%s __yoke_this.first = __yoke_first; __yoke_this.bound = __yoke_bound;"
-        " __yoke_this.step = %s; __yoke_this.odd = (long)(%s)__yoke_bound != (long)__yoke_bound ||"
-        " ((__typeof__(__yoke_bound))-1 > 0 && (%s)-1 < 0 && (__yoke_first < 0 || "
-        "(long)__yoke_bound < 0));"
-        " __yoke_this.inner = __yoke_counting ? %s : 1;",
+        "%s __yoke_this.first = __yoke_first; __yoke_this.bound = __yoke_bound; __yoke_this.step = "
+        "%s; __yoke_this.odd = (long)(%s)__yoke_bound != (long)__yoke_bound || "
+        "((__typeof__(__yoke_bound))-1 > 0 && (%s)-1 < 0 && (__yoke_first < 0 || "
+        "(long)__yoke_bound < 0)); __yoke_this.inner = __yoke_begin && __yoke_counting ? %s : 1;",
         text, signed_step(unit, header, step), type, type, inner_count(site));
 }
 
@@ -206,16 +207,15 @@ void wrap_site(struct site *site) {
     const char *opening = descriptor(site);
     if (site->refusal) {
         const char *count = site->canonical ? trip_count(unit, &site->header, site->loop) : NULL;
-        opening = TEXT("%s if (__yoke_counting) __yoke_reached(&__yoke_loop, %s);", opening,
-                       count ? TEXT("%s * %s", count, inner_count(site)) : "0");
+        opening = TEXT("%s if (__yoke_begin && __yoke_counting) __yoke_reached(&__yoke_loop, %s);",
+                       opening, count ? TEXT("%s * %s", count, inner_count(site)) : "0");
     } else {
         opening = pass_captures(site, hoist_header(site, hoist_clauses(site, opening)));
-        opening =
-            TEXT("%s int __yoke_more; for (__yoke_more = __yoke_begin(&__yoke_loop, &__yoke_this); "
-                 "__yoke_more;"
-                 " __yoke_more = __yoke_next(&__yoke_this)) { __yoke_first = __yoke_this.first;"
-                 " __yoke_bound = __yoke_this.bound;",
-                 opening);
+        opening = TEXT(
+            "%s int __yoke_more; for (__yoke_more = !__yoke_begin || __yoke_begin(&__yoke_loop, "
+            "&__yoke_this); __yoke_more; __yoke_more = __yoke_next && __yoke_next(&__yoke_this)) { "
+            "__yoke_first = __yoke_this.first; __yoke_bound = __yoke_this.bound;",
+            opening);
     }
     for (struct directive *directive = site->first; directive <= site->own; directive++)
         replace_directive(unit, directive, directive == site->first ? opening : "", "");
@@ -239,5 +239,7 @@ void wrap_unparsed(struct site *site) {
     site->team = !(site->own->construct & (OMP_PARALLEL | OMP_TEAMS));
     replace_directive(
         unit, site->own,
-        TEXT("%s if (__yoke_counting) __yoke_reached(&__yoke_loop, 0); }", descriptor(site)), "");
+        TEXT("%s if (__yoke_begin && __yoke_counting) __yoke_reached(&__yoke_loop, 0); }",
+             descriptor(site)),
+        "");
 }

@@ -8,7 +8,7 @@
 
 /* Defines wrap_NAME, and exports it as NAME. */
 #define WRAP(result, name, ...)                                                                    \
-    static result wrap_##name(__VA_ARGS__);                                                        \
+    static result wrap_##name(__VA_ARGS__) __attribute__((section("yoke_wrappers")));              \
     EXPORT(name, name);                                                                            \
     static result wrap_##name(__VA_ARGS__)
 /* Exports wrap_TARGET under one more name. */

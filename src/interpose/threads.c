@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -131,4 +132,25 @@ static bool in_force(void) {
            IS_OURS(pthread_create);
 }
 
-const struct interposition interposition = {in_force, catch_faults};
+static bool hides_libc(void) {
+    extern char __start_yoke_wrappers[], __stop_yoke_wrappers[], __executable_start[], _end[];
+    static const char *const names[] = {
+        "open",    "close", "read",   "write",   "stat",   "access", "link",  "pipe",
+        "dup",     "poll",  "select", "connect", "bind",   "listen", "send",  "recv",
+        "socket",  "wait",  "kill",   "fork",    "time",   "clock",  "sleep", "getpid",
+        "getline", "index", "random", "remove",  "rename", "system", "mkdir", "signal"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        Dl_info found;
+        const ElfW(Sym) *symbol = NULL;
+        char *address = dlsym(RTLD_DEFAULT, names[i]);
+        bool in_program = address >= __executable_start && address < _end &&
+                          !(address >= __start_yoke_wrappers && address < __stop_yoke_wrappers);
+        /* A program that is not position-independent has stubs for libc's functions. */
+        if (in_program && dladdr1(address, &found, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
+            symbol->st_shndx != SHN_UNDEF)
+            return true;
+    }
+    return false;
+}
+
+const struct interposition interposition = {in_force, catch_faults, hides_libc};

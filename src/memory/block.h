@@ -20,8 +20,8 @@ enum { STATE_HOST = 0, STATE_STALE = 1 };
 /* A device, and the memory that Yoke has taken on it. */
 struct store {
     struct device *device;
-    int index;
     size_t limit, taken;
+    int index;
     bool pins; /* its copies go straight into pinned pages, protected or not */
     struct chunk *chunks;
     uint64_t clock; /* counts launches */

@@ -68,7 +68,8 @@ static void serve(struct block *block, uintptr_t page, bool writing) {
             read_ahead(block, next_window(*scan, scan->hi, true));
         return;
     }
-    size_t size = MIN(PAGE << MIN(block->lone_faults++ / LONE_FAULTS_PER_DOUBLING, 20), MAX_WINDOW);
+    int doublings = block->lone_faults++ / LONE_FAULTS_PER_DOUBLING;
+    size_t size = MIN(PAGE << MIN(doublings, 20), MAX_WINDOW);
     struct range window = {round_down(page, size), round_down(page, size) + size};
     if (LENGTH(block->states.runs) > MAX_BLOCK_RUNS)
         window = range_meet(range_map_at(&block->states, page).range, block->pages);

@@ -4,7 +4,7 @@
 #include "runtime/kernels.h"
 #include "runtime/settings.h"
 
-#include <glob.h>
+#include <fcntl.h>
 #include <link.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -55,23 +55,27 @@ void errand_wait(struct errand *errand) {
     while (!errand->done) OS(futex, (long)&errand->done, FUTEX_WAIT_PRIVATE, 0);
 }
 
-static bool exists(const char *pattern) {
-    glob_t found;
-    bool any = !glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &found);
-    globfree(&found);
+static bool exists(const char *path) { return OS(access, (long)path, F_OK) == 0; }
+
+static bool has_entries(const char *path) {
+    enum { DOT_ENTRIES = 48 };
+    char entries[256];
+    long folder = OS(open, (long)path, O_RDONLY | O_CLOEXEC);
+    bool any = OS(getdents64, folder, (long)entries, sizeof entries) > DOT_ENTRIES;
+    OS(close, folder);
     return any;
 }
 
 static bool may_have_gpu(const struct backend *backend) {
-    return exists("/{dev/nvidiactl,proc/driver/nvidia,dev/dxg}") ||
-           (backend == &opencl_backend && exists("/dev/{kfd,dri}"));
+    return exists("/dev/nvidiactl") || exists("/proc/driver/nvidia") || exists("/dev/dxg") ||
+           (backend == &opencl_backend && (exists("/dev/kfd") || exists("/dev/dri")));
 }
 
 static bool looks_present(struct device_name name) {
     if (name.ordinal > 0) return false;
     if (name.backend == &cuda_backend)
         return may_have_gpu(&cuda_backend) && cuda_backend.open && !getenv("CUDA_VISIBLE_DEVICES");
-    return !getenv("OCL_ICD_VENDORS") && exists("/etc/OpenCL/vendors/*.icd");
+    return !getenv("OCL_ICD_VENDORS") && has_entries("/etc/OpenCL/vendors");
 }
 
 void devices_survey(void) {
@@ -147,6 +151,12 @@ static void take_gpus(const struct backend *backend) {
 
 static void start(struct errand *errand) {
     (void)errand;
+    if (&interposition && interposition.hides_libc()) {
+        devices_missing = "the program has a global with the name of a function that drivers call, "
+                          "such as open, read or time";
+        devices_state = DEVICES_NONE;
+        return;
+    }
     for (int i = 0; i < settings.device_count; i++) take_named(settings.devices[i]);
     if (!settings.devices_named) take_gpus(&cuda_backend);
     /* Loading OpenCL's drivers is slow, so it is done only if they may have something to add. */

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
-#include <unistd.h>
 
 enum { MAX_MISSED_MEETINGS = 3, QUIET_SAMPLE = 64 };
 
@@ -23,7 +22,7 @@ _Static_assert(sizeof(struct progress) <= sizeof((struct __yoke_call *)0)->own,
                "generated code makes the room");
 
 int __yoke_counting;
-static pid_t process;
+static long process;
 
 unsigned long __yoke_trips(long first, long bound, long step, int form) {
     bool down = form & FORM_UNEQUAL ? step < 0 : form & FORM_DOWN;
@@ -139,7 +138,6 @@ static int begin(struct __yoke_site *source, struct __yoke_call *call, struct pr
 
 int __yoke_begin(struct __yoke_site *source, struct __yoke_call *call) {
     struct progress *progress = (struct progress *)call->own;
-    call->met = call->merge = false;
     progress->site = NULL;
     if (atomic_load_explicit(&devices_state, memory_order_relaxed) == DEVICES_NONE &&
         !__yoke_counting && !schedule_uses_devices())
@@ -170,9 +168,9 @@ __attribute__((constructor(102))) static void start_runtime(void) {
     char *complaint = settings_read(&settings, getenv);
     if (complaint) fatal("%s", complaint);
     __yoke_counting = settings.report_table || settings.report_path;
-    process = getpid();
+    process = OS(getpid, 0);
 }
 
 __attribute__((destructor(101))) static void stop_runtime(void) {
-    if (__yoke_counting && getpid() == process) report_write();
+    if (__yoke_counting && OS(getpid, 0) == process) report_write();
 }

@@ -70,6 +70,7 @@ static json_t *text(const char *bytes) {
 }
 
 static void write_json(const struct row *rows) {
+    json_object_seed(1); /* or it opens /dev/urandom */
     json_t *loops = json_array(), *devices = json_array();
     for (const struct row *row = rows; row < rows + LENGTH(rows); row++)
         json_array_append_new(

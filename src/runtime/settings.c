@@ -86,7 +86,7 @@ static bool read_exact(struct settings *into, char *text) {
 static bool read_report(struct settings *into, char *text) {
     into->report_table = !strcmp(text, "1");
     if (into->report_table || !strcmp(text, "0")) return true;
-    char *folder = *text == '/' ? NULL : getcwd(NULL, 0), *path = NULL;
+    char *folder = *text == '/' ? NULL : get_current_dir_name(), *path = NULL;
     bool made = asprintf(&path, "%s%s%s", folder ? folder : "", folder ? "/" : "", text) >= 0;
     into->report_path = made ? path : NULL;
     free(folder);

@@ -12,7 +12,7 @@
 /* The same sequence in every run. Both ends are included. */
 static inline int between(int lo, int hi) {
     static unsigned short seed[3] = {1, 2, 3};
-    return lo + (int)(nrand48(seed) % (hi - lo + 1));
+    return lo + (int)(nrand48(seed) % MAX(hi - lo + 1, 1));
 }
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
