@@ -145,8 +145,8 @@ class Driver(Case):
         self.check("a.out", loops=0)
 
     def test_globals_with_the_names_of_libc_functions(self):
-        self.write("a.c", "double glob[9], sysinfo, step;\n" + BASIC)
-        self.write("b.c", "double open[9], close[9];\n")
+        self.write("a.c", "double glob[9], open[9], sysinfo;\n" + BASIC)
+        self.write("b.c", "int listen(void) { return 0; }\n")
         self.cc("-fopenmp", "a.c", check=True)
         self.check("a.out")
         self.cc("-fopenmp", "a.c", "b.c", check=True)

@@ -152,8 +152,8 @@ static void take_gpus(const struct backend *backend) {
 static void start(struct errand *errand) {
     (void)errand;
     if (&interposition && interposition.hides_libc()) {
-        devices_missing = "the program has a global with the name of a function that drivers call, "
-                          "such as open, read or time";
+        devices_missing = "the program defines its own function with a name that drivers call in "
+                          "libc, such as open, read or time";
         devices_state = DEVICES_NONE;
         return;
     }
