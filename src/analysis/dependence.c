@@ -173,3 +173,20 @@ bool may_overlap(const struct program *program, const struct shape *shape, struc
                  int first, int second, int loop) {
     return conflict(&(struct question){program, shape, loop, false}, aliasing, first, second);
 }
+
+bool keeps_are_safe(const struct program *program, const struct shape *shape,
+                    struct aliasing aliasing) {
+    EACH (store, program->accesses) {
+        if (store->node->op != IR_STORE || !(store->node->flags & IR_KEPT)) continue;
+        for (const struct access *other = store - 1; other >= program->accesses; other--) {
+            if (other->node->flags & IR_KEPT &&
+                ir_equal(other->node->kid[0], store->node->kid[0]) &&
+                other->node->type == store->node->type)
+                break;
+            if (may_overlap(program, shape, aliasing, (int)store->node->value,
+                            (int)other->node->value, store->loop))
+                return false;
+        }
+    }
+    return true;
+}

@@ -102,7 +102,8 @@ struct program {
     bool exact;                          /* its results are the CPU's to the last bit */
 };
 
-/* With `cautious`, the host makes only those invariant loads that every iteration would. */
+/* With `cautious`, it assumes less of aliasing: the host makes only those invariant loads that
+ * every iteration would, and sums in memory stay there. */
 void program_build(struct program *program, struct linkage *linkage, const struct linked_unit *unit,
                    int function, bool cautious);
 void program_free(struct program *program);
@@ -117,6 +118,7 @@ void pass_link(struct program *program, struct linkage *linkage, const struct li
 void pass_simplify(struct program *program, bool cautious);
 /* Removes dead assignments. Once loops are numbered, it also fills in what they share. */
 void pass_liveness(struct program *program);
+void pass_accumulate(struct program *program);
 void pass_number(struct program *program);
 void pass_provenance(struct program *program);
 

@@ -93,6 +93,9 @@ bool carries_dependence(const struct program *program, const struct shape *shape
 /* The same for the worksharing loop, going only by subscripts that are affine. */
 bool shows_dependence(const struct program *program, const struct shape *shape,
                       struct aliasing aliasing);
+/* Whether nothing else touches memory while a variable stands for it. See IR_KEPT. */
+bool keeps_are_safe(const struct program *program, const struct shape *shape,
+                    struct aliasing aliasing);
 /* Whether two accesses may touch the same memory within one iteration of `loop`. */
 bool may_overlap(const struct program *program, const struct shape *shape, struct aliasing aliasing,
                  int first, int second, int loop);

@@ -174,6 +174,9 @@ static bool allows_groups(const struct plan *plan) {
                     in_phase(plan, program->roots[access->roots[0]].loop))
                 return false;
     }
+    /* PoCL miscompiles barriers in a loop that has two exits. */
+    for (int loop = 0; loop < LENGTH(program->loops) && !plan->traits->is_gpu; loop++)
+        if (program->loops[loop].escapes && !in_phase(plan, loop)) return false;
     return !program->can_fail && !program->selects &&
            !ir_count(program->body->kid[IR_PROLOGUE], IR_DECLARE, IR_ANY_VALUE);
 }
@@ -192,7 +195,11 @@ static int group_size(const struct plan *plan, const struct phases *phases) {
     int64_t objects = object_bytes_outside_phases(plan);
     if (phases->work < 0.5 * plan->shape->work || !allows_groups(plan)) return 1;
     if (objects > 256) return power_of_two_for(phases->widest, BLOCK);
-    if (iterations >= wanted && 1.5 * phases->traffic >= phases->traffic_alone) return 1;
+    /* Where a thread for each iteration reads memory well, groups only serve to fill the device. */
+    if (iterations >= wanted && 1.5 * phases->traffic >= phases->traffic_alone)
+        return phases->ordered || phases->widest < 1024
+                   ? 1
+                   : power_of_two_for(4 * wanted / iterations, 4);
     if (phases->ordered) return phases->widest < 128 ? 8 : 16;
     int filling = power_of_two_for(4 * wanted / iterations, BLOCK);
     return MAX(8, MIN(power_of_two_for(phases->widest / 4, BLOCK), MAX(filling, 32)));
@@ -220,6 +227,9 @@ static void choose_threads(struct plan *plan) {
     int left = plan->group == 1                    ? BLOCK
                : plan->group <= plan->traits->warp ? BLOCK / 2 / plan->group
                                                    : 1;
+    /* Small groups that fill the device mostly read the same data, which a large block shares. */
+    if (plan->group > 1 && plan->group <= MIN(4, plan->traits->warp))
+        left = 2 * BLOCK / plan->group;
     if (plan->group == 1 && grid_iterations(plan) < (double)plan->traits->units * 4 * BLOCK)
         left = 64;
     plan->block = left * plan->group;

@@ -13,7 +13,7 @@ bool device_copy_staged(struct device *device, const struct copy *copies, int co
     int64_t values[3 * MOVER_ENTRIES] = {0};
     int entries = 0;
     for (const struct copy *copy = copies; copy < copies + count; copy++) {
-        if (!device->mover || copy->size > 64 * KIB) {
+        if (!device->mover || count == 1 || copy->size > 64 * KIB) {
             if (!device->backend->copy(device, *copy, direction)) return false;
             continue;
         }

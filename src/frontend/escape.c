@@ -171,7 +171,8 @@ static bool picks(const struct site *site, const ast *operand, bool larger) {
     enum ir_op op = user->kind == CXCursor_BinaryOperator ? binary_op(user->op) : IR_CONST;
     if (op < IR_LT)
         return op == IR_EQ || user->kind == CXCursor_ConditionalOperator ||
-               ast_is_binary(user, CXBinaryOperator_Assign);
+               (ast_is_binary(user, CXBinaryOperator_Assign) && !ast_has_effects(user->kids[0]) &&
+                ast_strip(user->kids[0])->kind == ast_strip((ast *)operand)->kind);
     bool holds_if_larger = (op >= IR_GT) == ast_holds(user->kids[0], operand->begin);
     ast *choice = ast_user(user);
     bool taken_if_true = choice->kind != CXCursor_ConditionalOperator ||
@@ -191,7 +192,8 @@ static bool combines(const struct site *site, const ast *operand, enum ir_combin
     if (!is_operator || binary_op(user->op) != ir_combiner_op(combiner)) return false;
     /* The total must be of the same kind: an integer total would round each thread's part. */
     const ast *update = user->kind == CXCursor_CompoundAssignOperator ? user : ast_user(user);
-    return ast_is_assignment(update) && ast_scalar(update->kids[0]) == ast_scalar(operand);
+    return ast_is_assignment(update) && !ast_has_effects(update->kids[0]) &&
+           ast_scalar(update->kids[0]) == ast_scalar(operand);
 }
 
 static bool has_other_calls(const struct site *site, const ast *node) {
@@ -210,16 +212,24 @@ static bool is_set_by_a_loop(const struct site *site, unsigned decl) {
     return set;
 }
 
-/* A merge must not tell threads apart, by calls or by other variables that they own. */
+/* Every thread must merge, and not be told apart by calls or by other variables of its own. */
 static bool is_plain_merge(const struct site *site, ast *merge) {
     ast **references = NULL;
     ast_references(merge, 0, &references);
-    bool plain = !has_other_calls(site, merge);
+    bool plain = !has_other_calls(site, merge) && !enclosing(site, merge, OMP_OTHER);
+    for (const ast *outer = merge; outer != site->scope && !ast_holds(outer, site->loop->begin);
+         outer = outer->parent)
+        plain &= outer == merge || outer->kind == CXCursor_CompoundStmt ||
+                 outer->kind == CXCursor_ForStmt;
     EACH (at, references) {
         unsigned decl = (*at)->decl;
         bool counter =
             ast_uses(merge->parent->kind == CXCursor_ForStmt ? merge->parent : merge, decl) &
             USE_WRITE;
+        const ast *user = ast_user(*at);
+        bool picks_slot =
+            user->kind == CXCursor_ArraySubscriptExpr && ast_holds(user->kids[1], (*at)->begin);
+        plain &= !(picks_slot && counter && !site_thread_owns(site, *at));
         plain &= !site->region || !site_thread_owns(site, *at) || counter ||
                  is_set_by_a_loop(site, decl);
     }

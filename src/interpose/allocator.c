@@ -22,7 +22,7 @@ static bool is_private(const void *memory) { return range_has(private_heap, (uin
 
 static size_t large_size(const void *memory) {
     if (!filter_has(&heap_filter, (uintptr_t)memory)) return 0;
-    struct range pages = heap_find((uintptr_t)memory);
+    struct range pages = heap_find((uintptr_t)memory, false);
     return range_empty(pages) ? 0 : pages.hi - (uintptr_t)memory - 1;
 }
 

@@ -90,6 +90,7 @@ enum ir_flag {
     IR_WRITE_FIRST = 1, /* DECLARE: each iteration must write it before it reads it */
     IR_UNALIGNED = 1,   /* accesses: the address may not be a multiple of the size */
     IR_RAW = 2,         /* STORE: copies bytes of any type */
+    IR_KEPT = 4,        /* LOAD, STORE: a variable stands for the memory between these two */
     IR_INDEPENDENT = 1, /* LOOP: collapsed into the worksharing loop */
     IR_REORDER = 2,     /* LOOP: the source lets its sums be reordered */
     IR_SIMD = 4,        /* LOOP: marked `omp simd` */

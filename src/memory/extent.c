@@ -111,7 +111,7 @@ static int find_segment(struct dl_phdr_info *module, size_t size, void *context)
 
 struct extent extent_find_quickly(uintptr_t address) {
     extern void *__curbrk;
-    struct range stack = own_stack(), pages = heap_find(address);
+    struct range stack = own_stack(), pages = heap_find(address, true);
     if (range_has(stack, address)) return (struct extent){.range = stack};
     struct run run = extent_registered(address);
     struct extent extent = {0};

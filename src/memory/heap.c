@@ -16,6 +16,7 @@ enum { STAGGER = 256, SMALL_STAGGERS = 15, PAGE_STAGGERS = 31, POOLED = 64 };
 struct allocation {
     RB_ENTRY(allocation) link;
     struct range pages;
+    bool is_extent; /* someone may remember where it is */
 };
 
 static int by_address(const struct allocation *a, const struct allocation *b) {
@@ -126,10 +127,11 @@ static struct allocation *find(uintptr_t address) {
     return RB_FIND(allocations, &live, &key);
 }
 
-struct range heap_find(uintptr_t address) {
+struct range heap_find(uintptr_t address, bool as_extent) {
     if (!filter_has(&heap_filter, address)) return (struct range){0};
     heap_lock(true);
-    const struct allocation *allocation = find(address);
+    struct allocation *allocation = find(address);
+    if (allocation && as_extent) allocation->is_extent = true;
     struct range pages = allocation ? allocation->pages : (struct range){0};
     heap_lock(false);
     return pages;
@@ -139,7 +141,8 @@ static struct allocation *take(void *memory) {
     heap_lock(true);
     struct allocation *allocation = find((uintptr_t)memory);
     RB_REMOVE(allocations, &live, allocation);
-    extent_epoch++;
+    if (allocation->is_extent) extent_epoch++;
+    allocation->is_extent = false;
     heap_lock(false);
     return allocation;
 }
@@ -174,7 +177,7 @@ static void *move_by_copy(void *memory, size_t old_size, size_t size) {
 }
 
 void *heap_resize(void *memory, size_t size) {
-    struct range old = heap_find((uintptr_t)memory);
+    struct range old = heap_find((uintptr_t)memory, false);
     size_t offset = (uintptr_t)memory - old.lo;
     if (size > PTRDIFF_MAX / 2) return NULL;
     if (offset + size < range_size(old) && offset + size >= range_size(old) / 2) return memory;

@@ -9,8 +9,9 @@ extern struct filter heap_filter;
 
 /* NULL if there is no memory. */
 void *heap_allocate(size_t size, size_t alignment, bool zeroed);
-/* The pages of the allocation that holds an address. Empty if none does. */
-struct range heap_find(uintptr_t address);
+/* The pages of the allocation that holds an address. Empty if none does. Once it has been
+ * found `as_extent`, its end changes extent_epoch. */
+struct range heap_find(uintptr_t address, bool as_extent);
 /* These take a pointer that heap_find() knows. */
 void heap_free(void *memory);
 void *heap_resize(void *memory, size_t size);

@@ -260,7 +260,8 @@ const char *job_describe(struct job *job, struct site *site, const struct __yoke
     if (serial && depends_on_order(job))
         return "it runs on one thread here, and its iterations cannot be proved independent; give "
                "it more threads";
-    if (writes_own_inputs(job, serial)) {
+    if (writes_own_inputs(job, serial) ||
+        !keeps_are_safe(job->program, &job->known->shape, inspect_aliasing(job))) {
         if (site->cautious) return "it may change a value that decides what it accesses";
         site_be_cautious(site);
         return job_describe(job, site, call, first, trips);

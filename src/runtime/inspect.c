@@ -27,8 +27,11 @@ static bool read_table(uintptr_t base, struct range valid, const struct affine *
     char *copy = certain ? NULL : checked(malloc(range_size(bytes) + 1));
     memory_to_host(bytes, false);
     bool readable = certain || os_read(copy, bytes);
-    for (size_t at = 0; readable && at + 8 <= range_size(bytes); at += (size_t)stride)
-        memcpy(arraddnptr(*loaded, 1), (certain ? (char *)bytes.lo : copy) + at, 8);
+    size_t count = readable ? (range_size(bytes) + (size_t)stride - 8) / (size_t)stride : 0,
+           together = stride == 8 ? count : 1;
+    for (size_t i = 0; i < count; i += together)
+        memcpy(arraddnptr(*loaded, together),
+               (certain ? (char *)bytes.lo : copy) + i * (size_t)stride, 8 * together);
     free(copy);
     return readable;
 }

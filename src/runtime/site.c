@@ -4,6 +4,7 @@
 #include "runtime/settings.h"
 
 #include <dlfcn.h>
+#include <xxhash.h>
 
 enum { KNOWN_SHAPES = 16 };
 
@@ -74,14 +75,29 @@ void site_be_cautious(struct site *site) {
     site->cautious = true;
 }
 
+static uint64_t hash_tables(const struct program *program, const int64_t *inputs) {
+    uint64_t hash = 0;
+    EACH (root, program->roots)
+        for (int i = 0; root->kind == ROOT_LOADED && i < LENGTH(program->accesses[root->id].roots);
+             i++) {
+            const struct root *table = &program->roots[program->accesses[root->id].roots[i]];
+            if (table->kind == ROOT_INPUT)
+                hash = XXH3_64bits_withSeed(&inputs[table->id], sizeof *inputs, hash);
+        }
+    return hash;
+}
+
 struct known_shape *site_shape(struct site *site, const int64_t *inputs, int64_t trips) {
     int at = 0, roots = LENGTH(site->program->roots);
+    uint64_t tables = hash_tables(site->program, inputs);
     while (at < LENGTH(site->shapes) &&
-           !shape_matches(&site->shapes[at]->shape, site->program, inputs, trips))
+           (site->shapes[at]->tables != tables ||
+            !shape_matches(&site->shapes[at]->shape, site->program, inputs, trips)))
         at++;
     if (at == KNOWN_SHAPES) forget_shape(site->shapes[--at], roots), (void)arrpop(site->shapes);
     if (at == LENGTH(site->shapes)) {
         struct known_shape *fresh = checked(calloc(1, sizeof *fresh));
+        fresh->tables = tables;
         shape_build(&fresh->shape, site->program, inputs, trips);
         fresh->inspections = ARENA_NEW(&fresh->shape.arena, struct inspection, roots);
         arrput(site->shapes, fresh);

@@ -22,7 +22,8 @@ struct known_shape {
     struct shape shape;
     struct known_plan **plans;
     struct inspection *inspections; /* by root */
-    double seconds;                 /* on devices */
+    uint64_t tables; /* a hash of where the tables of pointers are, which the inspections are of */
+    double seconds;  /* on devices */
 };
 
 /* policy.c: what has been measured. A factor is measured time over the model's, or 0. */
@@ -58,7 +59,7 @@ extern _Atomic(struct site *) all_sites;
 struct site *site_of(struct __yoke_site *source);
 /* These need the launch lock. The program is NULL if the loop is refused. */
 const struct program *site_program(struct site *site);
-/* Builds the program again, with no load made early that an iteration might not make. */
+/* Builds the program again, cautiously. */
 void site_be_cautious(struct site *site);
 struct known_shape *site_shape(struct site *site, const int64_t *inputs, int64_t trips);
 

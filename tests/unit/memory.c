@@ -55,8 +55,8 @@ TEST(large_allocations_keep_their_bytes) {
             assert_int_equal(live[at].start[0] | live[at].start[size - 1], 0);
         }
         memset(live[at].start, at + 1, live[at].size = size);
-        assert_true(
-            range_covers(heap_find((uintptr_t)live[at].start), range_of(live[at].start, size + 1)));
+        assert_true(range_covers(heap_find((uintptr_t)live[at].start, false),
+                                 range_of(live[at].start, size + 1)));
     }
 }
 
