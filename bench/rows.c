@@ -30,7 +30,8 @@ static double best_job(int n, int flat) {
     for (int k = 0; k < 2; k++) {
         double *block = flat ? calloc((size_t)n * n, sizeof *block) : NULL;
         grids[k] = malloc(n * sizeof *grids[k]);
-        for (int y = 0; y < n; y++) grids[k][y] = flat ? block + (size_t)y * n : calloc(n, sizeof *block);
+        for (int y = 0; y < n; y++)
+            grids[k][y] = flat ? block + (size_t)y * n : calloc(n, sizeof *block);
     }
     for (int job = 0; job < JOBS; job++) {
         for (int y = 1; y < n - 1; y++)

@@ -1,5 +1,5 @@
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-find_program(PYTHON python3 REQUIRED)
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED) # the system's, which has its NumPy
 
 file(GLOB units CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${units})

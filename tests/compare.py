@@ -14,7 +14,7 @@ FLAGS = ["-O2", "-fopenmp", "-Wall", "-Wextra", "-Werror"]
 HARDENED = ["-D_FORTIFY_SOURCE=3", "-D_FILE_OFFSET_BITS=64"]
 MODES = {
     "cpu": {"YOKE_DEVICES": "cpu"},
-    "auto": {"YOKE_DEVICES": DEVICE},
+    "auto": {"YOKE_DEVICES": f"{DEVICE}:0"},
     "device": FORCED,
     "specialised": FORCED | {"YOKE_SPECIALISE": "always"},
     "split": FORCED | {"YOKE_POLICY": "split"},

@@ -8,13 +8,15 @@ BASIC = (TESTS / "scenarios/basic.c").read_text()
 ANSWER = "41287500.0\n"
 CTYPES = """
 import ctypes, sys
-n = 100000
-out, table = (ctypes.c_double * n)(), (ctypes.c_double * n)(*range(n))
-index = (ctypes.c_int * n)(*[7 * i % n for i in range(n)])
-for _ in range(2):
-    ctypes.CDLL(sys.argv[1]).gather(out, table, index, n)
-    assert list(out) == [2 * table[i] for i in index]
-    table[7] = -1
+import numpy as np
+for n in 1000, 300000:
+    out, table = np.empty(n), np.arange(n, dtype=float)
+    index = (np.arange(n) * 7 % n).astype(np.int32)
+    for _ in range(2):
+        pointers = [ctypes.c_void_p(array.ctypes.data) for array in (out, table, index)]
+        ctypes.CDLL(sys.argv[1]).gather(*pointers, n)
+        assert (out == 2 * table[index]).all()
+        table[7] = -1
 """
 
 
@@ -136,7 +138,8 @@ class Driver(Case):
     def test_a_library_loaded_by_python(self):
         library = self.build("library", "-shared", "-fPIC")
         done, report = run_reported(sys.executable, "-c", CTYPES, library, env=FORCED)
-        self.assertEqual((done.returncode, done.stderr, moved(report)), (0, "", 1))
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual(report["loops"][0]["device_iterations"], 602000)
 
     def test_objects_linked_by_another_compiler_run_on_the_cpu(self):
         self.write("a.c")
@@ -151,6 +154,21 @@ class Driver(Case):
         self.check("a.out")
         self.cc("-fopenmp", "a.c", "b.c", check=True)
         self.check("a.out", loops=0)
+
+    def test_an_autoconf_project(self):
+        self.write("a.c")
+        self.write("configure.ac", "AC_INIT([a], [1])\nAC_PROG_CC\nAC_OPENMP\n"
+                   "AC_CHECK_FUNCS([mmap no_such_function])\nAC_CONFIG_FILES([Makefile])\n"
+                   "AC_OUTPUT\n")
+        self.write("Makefile.in", "CC = @CC@\nCFLAGS = @CFLAGS@ @OPENMP_CFLAGS@ @DEFS@\na: a.c\n")
+        self.cc(compiler="autoconf", check=True)
+        makefiles = []
+        for compiler in "cc", YOKECC:
+            self.cc(f"CC={compiler}", compiler="./configure", check=True)
+            makefiles.append((self.folder / "Makefile").read_text().split("\n", 1)[1])
+        self.assertEqual(*makefiles)
+        self.cc(compiler="make", env={"MAKEFLAGS": ""}, check=True)
+        self.check("a")
 
     def test_a_cmake_project(self):
         self.write("a.c")

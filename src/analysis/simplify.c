@@ -222,6 +222,18 @@ static ir_node *without_exits(ir_node *sequence, int64_t block, int depth) {
     return sequence;
 }
 
+/* `a * b + c * d + e` becomes `a * b + e + c * d`, in which every product can be fused. */
+static void start_sum_with_addend(ir_node *sum) {
+    ir_node *first = sum;
+    while (first->kid[0]->op == IR_ADD) first = first->kid[0];
+    if (first == sum || first->kid[0]->op != IR_MUL || first->kid[1]->op != IR_MUL ||
+        sum->kid[1]->op != IR_CONST)
+        return;
+    ir_node *product = first->kid[1];
+    first->kid[1] = sum->kid[1];
+    sum->kid[1] = product;
+}
+
 /* Afterwards the bodies of branches, loops and blocks are all sequences. */
 static ir_node *structure(ir_node *node, void *context) {
     struct simplifier *simplifier = context;
@@ -232,6 +244,9 @@ static ir_node *structure(ir_node *node, void *context) {
     if (node->op == IR_DECLARE && !is_invariant(node->kid[0], false))
         program_refuse(simplifier->program, "it has a private array whose length differs between "
                                             "iterations; give it a fixed bound");
+    if (node->op == IR_ADD && ir_is_float(node->type) &&
+        simplifier->program->license & IR_FAST_MATH)
+        start_sum_with_addend(node);
     if (node->op == IR_IF || node->op == IR_LOOP)
         for (int i = 1; i < 3; i++) node->kid[i] = ir_seq(1, &node->kid[i]);
     if (node->op != IR_BLOCK) return ir_refold(node);

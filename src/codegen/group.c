@@ -160,9 +160,6 @@ static void print_piece(struct printer *printer, const ir_node *node, bool by_le
     else
         print_statement(printer, node);
     put(printer, by_leader ? "}\n" : "");
-    /* PoCL miscompiles a divergent loop that follows a conditional barrier and ends in none. */
-    if (!printer->plan->traits->is_gpu && (by_leader || role != ROLE_SERIAL))
-        put(printer, "SYNC_GROUP();\n");
     printer->together = true;
 }
 

@@ -128,8 +128,7 @@ static void print_iterations(struct printer *printer, bool checked) {
     print_statement(printer, printer->program->body->kid[IR_ITERATION]);
     printer->together = false;
     if (printer->program->can_fail) put(printer, "failed%d:;\n", printer->copy);
-    if (plan->group > 1 && ((plan->persistent && plan->unpacked_bytes) || !plan->traits->is_gpu))
-        put(printer, "SYNC_GROUP();\n");
+    if (plan->persistent && plan->unpacked_bytes) put(printer, "SYNC_GROUP();\n");
     for (int i = 0; i < plan->depth; i++) put(printer, "}\n");
 }
 

@@ -174,9 +174,6 @@ static bool allows_groups(const struct plan *plan) {
                     in_phase(plan, program->roots[access->roots[0]].loop))
                 return false;
     }
-    /* PoCL miscompiles barriers in a loop that has two exits. */
-    for (int loop = 0; loop < LENGTH(program->loops) && !plan->traits->is_gpu; loop++)
-        if (program->loops[loop].escapes && !in_phase(plan, loop)) return false;
     return !program->can_fail && !program->selects &&
            !ir_count(program->body->kid[IR_PROLOGUE], IR_DECLARE, IR_ANY_VALUE);
 }
@@ -202,7 +199,7 @@ static int group_size(const struct plan *plan, const struct phases *phases) {
                    : power_of_two_for(4 * wanted / iterations, 4);
     if (phases->ordered) return phases->widest < 128 ? 8 : 16;
     int filling = power_of_two_for(4 * wanted / iterations, BLOCK);
-    return MAX(8, MIN(power_of_two_for(phases->widest / 4, BLOCK), MAX(filling, 32)));
+    return MAX(8, MIN(power_of_two_for(phases->widest / 4, BLOCK), MAX(filling, 64)));
 }
 
 static void choose_group(struct plan *plan, struct aliasing aliasing) {
@@ -228,8 +225,9 @@ static void choose_threads(struct plan *plan) {
                : plan->group <= plan->traits->warp ? BLOCK / 2 / plan->group
                                                    : 1;
     /* Small groups that fill the device mostly read the same data, which a large block shares. */
-    if (plan->group > 1 && plan->group <= MIN(4, plan->traits->warp))
-        left = 2 * BLOCK / plan->group;
+    if (plan->group > 1 && plan->group <= MIN(4, plan->traits->warp) &&
+        !ir_count(plan->program->body, IR_DECLARE, IR_ANY_VALUE))
+        left = 4 * BLOCK / plan->group;
     if (plan->group == 1 && grid_iterations(plan) < (double)plan->traits->units * 4 * BLOCK)
         left = 64;
     plan->block = left * plan->group;

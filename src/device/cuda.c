@@ -136,8 +136,8 @@ static void load_nvrtc(void) {
     has_nvrtc = library_open(files, names, (void **)&nvrtc);
 }
 
-char *cuda_compile(int architecture, const char *source, struct arithmetic arithmetic, size_t *size,
-                   char **log) {
+char *cuda_compile(int architecture, const char *source, struct compile_options options,
+                   size_t *size, char **log) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_nvrtc);
     nvrtcProgram program = NULL;
@@ -148,13 +148,13 @@ char *cuda_compile(int architecture, const char *source, struct arithmetic arith
     }
     char target[32], *binary = NULL;
     snprintf(target, sizeof target, "--gpu-architecture=sm_%d", architecture);
-    const char *options[] = {target,
-                             "-w",
-                             arithmetic.fuse ? "--fmad=true" : "--fmad=false",
-                             "--prec-div=false",
-                             "--prec-sqrt=false",
-                             "--ftz=true"};
-    if (nvrtc.nvrtcCompileProgram(program, arithmetic.fast ? COUNT_OF(options) : 3, options) ==
+    const char *flags[] = {target,
+                           "-w",
+                           options.fuse ? "--fmad=true" : "--fmad=false",
+                           "--prec-div=false",
+                           "--prec-sqrt=false",
+                           "--ftz=true"};
+    if (nvrtc.nvrtcCompileProgram(program, options.fast ? COUNT_OF(flags) : 3, flags) ==
             NVRTC_SUCCESS &&
         nvrtc.nvrtcGetCUBINSize(program, size) == NVRTC_SUCCESS)
         nvrtc.nvrtcGetCUBIN(program, binary = checked(malloc(*size)));
@@ -164,14 +164,14 @@ char *cuda_compile(int architecture, const char *source, struct arithmetic arith
     return binary;
 }
 
-static char *compile(struct device *device, const char *source, struct arithmetic arithmetic,
+static char *compile(struct device *device, const char *source, struct compile_options options,
                      size_t *size, char **log) {
-    return cuda_compile(state_of(device)->architecture, source, arithmetic, size, log);
+    return cuda_compile(state_of(device)->architecture, source, options, size, log);
 }
 
 static void *load(struct device *device, const char *binary, size_t size,
-                  struct arithmetic arithmetic) {
-    (void)size, (void)arithmetic;
+                  struct compile_options options) {
+    (void)size, (void)options;
     CUmodule module = NULL;
     CUfunction function = NULL;
     bool loaded =

@@ -27,8 +27,9 @@ struct launch {
     int64_t *values;
 };
 
-struct arithmetic {
-    bool fuse, fast;
+struct compile_options {
+    bool fuse, fast; /* see enum ir_license */
+    bool has_phases; /* barriers stand among its loops and branches */
 };
 
 struct device {
@@ -66,10 +67,10 @@ struct backend {
     /* Queues a copy. The host memory is in use until the next `wait`. */
     bool (*copy)(struct device *device, struct copy copy, enum direction direction);
     /* Returns a binary to free. On failure it returns NULL and may set `log`, also to free. */
-    char *(*compile)(struct device *device, const char *source, struct arithmetic arithmetic,
+    char *(*compile)(struct device *device, const char *source, struct compile_options options,
                      size_t *size, char **log);
     void *(*load)(struct device *device, const char *binary, size_t size,
-                  struct arithmetic arithmetic);
+                  struct compile_options options);
     bool (*launch)(struct device *device, void *kernel, const struct launch *launch);
     bool (*wait)(struct device *device);
 };
@@ -77,8 +78,8 @@ struct backend {
 /* The CUDA one has no operations if the build left it out. */
 extern const struct backend cuda_backend, opencl_backend;
 /* As `compile`, for a GPU that need not be present, such as 90 for sm_90. */
-char *cuda_compile(int architecture, const char *source, struct arithmetic arithmetic, size_t *size,
-                   char **log);
+char *cuda_compile(int architecture, const char *source, struct compile_options options,
+                   size_t *size, char **log);
 
 /* Queues many small copies from or to the staging area, as one kernel where that is possible.
  * The two addresses of each must be equal modulo 16. */

@@ -131,21 +131,26 @@ static bool copy(struct device *device, struct copy copy, enum direction directi
                                                           0, NULL, NULL));
 }
 
-static bool build(struct device *device, cl_program program, struct arithmetic arithmetic) {
-    const char *options = arithmetic.fast ? "-w -cl-mad-enable -cl-denorms-are-zero"
-                                          : "-w -cl-fp32-correctly-rounded-divide-sqrt";
+static bool build(struct device *device, cl_program program, struct compile_options options) {
+    char flags[128];
+    /* PoCL's optimiser has been seen to give wrong answers in several kinds of such kernels. */
+    bool distrusted = options.has_phases && !device->traits.is_gpu;
+    snprintf(flags, sizeof flags, "-w %s %s",
+             options.fast ? "-cl-mad-enable -cl-denorms-are-zero"
+                          : "-cl-fp32-correctly-rounded-divide-sqrt",
+             distrusted ? "-cl-opt-disable" : "");
     return succeeded(device,
-                     cl.clBuildProgram(program, 1, &state_of(device)->id, options, NULL, NULL));
+                     cl.clBuildProgram(program, 1, &state_of(device)->id, flags, NULL, NULL));
 }
 
-static char *compile(struct device *device, const char *source, struct arithmetic arithmetic,
+static char *compile(struct device *device, const char *source, struct compile_options options,
                      size_t *size, char **log) {
     struct state *state = state_of(device);
     cl_int status = CL_SUCCESS;
     cl_program program = cl.clCreateProgramWithSource(state->context, 1, &source, NULL, &status);
     if (!succeeded(device, status)) return NULL;
     char *binary = NULL;
-    if (!build(device, program, arithmetic)) {
+    if (!build(device, program, options)) {
         if (cl.clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, 0, NULL, size) ==
             CL_SUCCESS)
             cl.clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, *size,
@@ -160,15 +165,14 @@ static char *compile(struct device *device, const char *source, struct arithmeti
 }
 
 static void *load(struct device *device, const char *binary, size_t size,
-                  struct arithmetic arithmetic) {
+                  struct compile_options options) {
     struct state *state = state_of(device);
     cl_int status = CL_SUCCESS;
     cl_program program = cl.clCreateProgramWithBinary(
         state->context, 1, &state->id, &size, (const unsigned char **)&binary, NULL, &status);
     if (!succeeded(device, status)) return NULL;
-    cl_kernel kernel = build(device, program, arithmetic)
-                           ? cl.clCreateKernel(program, KERNEL_NAME, &status)
-                           : NULL;
+    cl_kernel kernel =
+        build(device, program, options) ? cl.clCreateKernel(program, KERNEL_NAME, &status) : NULL;
     cl.clReleaseProgram(program);
     return succeeded(device, status) ? kernel : NULL;
 }

@@ -159,11 +159,24 @@ static void bind_written(struct sharing *sharing, ast *reference, bool shared) {
     arrput(sharing->written, written);
 }
 
+/* A reduction variable that each iteration starts by setting, and that nothing reads afterwards. */
+static bool is_reduced_in_vain(const struct site *site, ast *first) {
+    return !site->team && !site->region && !is_global(first) && ast_scalar(first) &&
+           ast_use(first) & USE_SET &&
+           directive_lists(&site->all, "reduction", ast_name(first->cursor, site->unit->arena)) &&
+           !ast_uses(ast_user(first)->kids[1], first->decl) &&
+           ast_user(first)->parent == site->header.body && is_left_unread(site, first);
+}
+
 static void capture(struct lifter *lifter, ast *reference) {
     struct sharing *sharing = (struct sharing *)lifter;
     const struct site *site = sharing->site;
     if (ast_holds(site->loop, reference->decl) && !is_loop_variable(sharing, reference)) return;
     bind_sizes(sharing, reference);
+    if (is_reduced_in_vain(site, reference)) {
+        IN_PART(sharing->parts[IR_ITERATION], privatise(lifter, reference, IR_WRITE_FIRST));
+        return;
+    }
     if (bind_reduction(sharing, reference) || bind_private(sharing, reference)) return;
     unsigned uses = ast_uses(site->loop, reference->decl);
     if (!site_thread_owns(site, reference) && ast_scalar(reference) &&

@@ -126,7 +126,7 @@ static long call_holding(function *next, const struct buffer *buffers, const lon
 #define HOLD_UNLESS(skip, name, ...)                                                               \
     WRAP(long, name, PARAMETERS) {                                                                 \
         static const struct buffer buffers[MAX_BUFFERS] = {__VA_ARGS__};                           \
-        if (skip) return NEXT(name)(a, b, c, d, e, f, g);                                          \
+        if (memory_is_unused || (skip)) return NEXT(name)(a, b, c, d, e, f, g);                    \
         return call_holding(NEXT(name), buffers, (const long[ARGUMENTS]){a, b, c, d, e, f, g});    \
     }
 #define HOLD(name, ...) HOLD_UNLESS(false, name, __VA_ARGS__)

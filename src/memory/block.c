@@ -19,6 +19,7 @@ struct filter resident;
 struct traffic traffic;
 struct store stores[MAX_DEVICES];
 atomic_bool memory_is_lazy;
+bool memory_is_unused;
 uint64_t open_epoch;
 _Thread_local bool holds_memory_lock;
 

@@ -22,6 +22,8 @@ extern struct filter resident;
 
 /* Whether pages may be protected and results left on devices. If not, memory is eager. */
 extern atomic_bool memory_is_lazy;
+/* Set before main if no device will ever start. */
+extern bool memory_is_unused;
 /* Called once, inside, before any device is used. */
 void memory_start(bool lazy);
 /* From now on, something may reach memory behind the back of page protection. */

@@ -78,12 +78,24 @@ static bool looks_present(struct device_name name) {
     return !getenv("OCL_ICD_VENDORS") && has_entries("/etc/OpenCL/vendors");
 }
 
+/* Under `auto`, OpenCL on the CPU can never win, so it is started only if named by number. */
+static bool may_be_used(struct device_name name) {
+    return settings.policy != POLICY_AUTO || name.ordinal != EVERY_ORDINAL ||
+           may_have_gpu(name.backend) || !looks_present(name);
+}
+
 void devices_survey(void) {
-    if (settings.devices_named ? !settings.device_count : !may_have_gpu(&opencl_backend)) {
-        devices_missing =
-            settings.devices_named ? "YOKE_DEVICES names only the CPU" : "this machine has no GPU";
-        devices_state = DEVICES_NONE;
-    }
+    bool any = !settings.devices_named && may_have_gpu(&opencl_backend);
+    for (int i = 0; i < settings.device_count; i++) any |= may_be_used(settings.devices[i]);
+    if (any) return;
+    devices_missing = settings.devices_named && !settings.device_count
+                          ? "YOKE_DEVICES names only the CPU"
+                          : "this machine has no GPU";
+    devices_state = DEVICES_NONE;
+    memory_is_unused = true;
+}
+
+void devices_check_names(void) {
     for (int i = 0; i < settings.device_count; i++)
         if (!looks_present(settings.devices[i])) devices_start(true);
 }

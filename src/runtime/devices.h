@@ -11,8 +11,10 @@ extern int device_count;
 /* Why there are none. */
 extern const char *devices_missing;
 
-/* A quick look, which loads no driver unless a named device looks absent. */
+/* A quick look, which loads no driver, for whether there can be a device at all. */
 void devices_survey(void);
+/* Starts the devices now if a named one looks absent, so that the error comes at once. */
+void devices_check_names(void);
 void devices_start(bool wait);
 /* Notices a library that reaches memory without page faults, and makes memory eager. */
 void devices_check_neighbours(void);

@@ -62,7 +62,19 @@ static int give_cpu(struct __yoke_call *call, const struct progress *progress, s
     return true;
 }
 
+static int advance(struct __yoke_call *call, struct progress *progress, struct team *team);
+
 static int next_piece(struct __yoke_call *call, struct progress *progress) {
+    if (progress->next == progress->pieces->count && progress->pieces->resumes) {
+        struct team *team = NULL;
+        if (team_meet_again(&team) == MEETING_LEAD) {
+            schedule_measured(progress->site, now() - progress->pieces->started,
+                              progress->pieces->modelled);
+            progress->next = progress->pieces->parts[0].end;
+            return advance(call, progress, team);
+        }
+        progress->next = 0;
+    }
     if (progress->next == progress->pieces->count && progress->leads) {
         /* Once the job is over, its pieces may be another thread's. */
         if (schedule_finish(call)) return false;
@@ -74,23 +86,24 @@ static int next_piece(struct __yoke_call *call, struct progress *progress) {
            give_cpu(call, progress, progress->pieces->parts[progress->next++]);
 }
 
+/* Decides about the iterations from `next` on, for this thread or as the leader of a team. */
 static int advance(struct __yoke_call *call, struct progress *progress, struct team *team) {
-    struct decision decision = schedule(progress->site, call, progress->first, progress->trips,
-                                        progress->next, team != NULL);
-    if (!decision.launched) {
+    struct decision decision =
+        schedule(progress->site, call, progress->first, progress->trips, progress->next);
+    struct part part = {progress->next, decision.end};
+    if (!decision.launched && (!team || (!part.begin && part.end == progress->trips))) {
         if (team) team_release(team, NULL);
-        struct part part = {progress->next, decision.end};
         progress->next = decision.end;
         progress->modelled = (float)decision.modelled;
         progress->started = now();
         return give_cpu(call, progress, part);
     }
-    progress->pieces = schedule_pieces();
+    struct pieces piece = {1, {part}, part.end < progress->trips, now(), decision.modelled};
+    if (team) team_release(team, decision.launched ? schedule_pieces() : &piece);
+    progress->pieces = team ? team_pieces(team) : schedule_pieces();
     progress->next = 0;
-    progress->leads = true;
+    progress->leads = decision.launched;
     call->met = team != NULL;
-    if (team) team_release(team, progress->pieces);
-    if (team) progress->pieces = team_pieces(team);
     return next_piece(call, progress);
 }
 
@@ -105,9 +118,9 @@ static bool is_worth_thought(struct site *site, const struct __yoke_call *call,
 }
 
 static int begin(struct __yoke_site *source, struct __yoke_call *call, struct progress *progress) {
-    static pthread_once_t surveyed = PTHREAD_ONCE_INIT;
+    static pthread_once_t checked = PTHREAD_ONCE_INIT;
     static _Thread_local unsigned quiet_calls;
-    pthread_once(&surveyed, devices_survey);
+    pthread_once(&checked, devices_check_names);
     struct site *site = site_of(source);
     unsigned long trips = __yoke_trips(call->first, call->bound, call->step, source->form);
     *progress = (struct progress){
@@ -115,10 +128,8 @@ static int begin(struct __yoke_site *source, struct __yoke_call *call, struct pr
     if (counts(source)) site->calls++;
     bool thinks = devices_state != DEVICES_NONE && is_worth_thought(site, call, trips);
     struct team *team = NULL;
-    double patience = !thinks                          ? 0
-                      : settings.policy != POLICY_AUTO ? 0.5
-                      : schedule_uses_devices()        ? 5e-3
-                                                       : 1e-3;
+    /* Waiting costs little, since a loop ends with its last thread anyway. */
+    double patience = !thinks ? 0 : settings.policy != POLICY_AUTO ? 0.5 : 0.02 + site->longest;
     enum meeting meeting =
         source->form & FORM_TEAM ? team_meet(site, call, patience, &team) : MEETING_ALONE;
     if (meeting == MEETING_FOLLOW) {
@@ -128,7 +139,7 @@ static int begin(struct __yoke_site *source, struct __yoke_call *call, struct pr
     }
     if (thinks && meeting != MEETING_MISSED) return advance(call, progress, team);
     /* A quiet loop is timed now and then, and always once it may be pulling data from a device. */
-    if (site->quiet &&
+    if (site->quiet && (!team || team_is_first_thread()) &&
         (schedule_uses_devices() || ++quiet_calls % QUIET_SAMPLE == 0 || trips > 100000))
         progress->started = now();
     progress->next = progress->trips;
@@ -169,6 +180,7 @@ __attribute__((constructor(102))) static void start_runtime(void) {
     if (complaint) fatal("%s", complaint);
     __yoke_counting = settings.report_table || settings.report_path;
     process = OS(getpid, 0);
+    devices_survey();
 }
 
 __attribute__((destructor(101))) static void stop_runtime(void) {

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-enum { MAX_POINTERS = 1 << 24, MAX_CLAIMS = 1 << 16 };
+enum { WORK_PER_POINTER = 2000, MAX_POINTERS = 1 << 24, MAX_CLAIMS = 1 << 16 };
 
 static struct relation relate(const void *context, int first, int second);
 
@@ -15,7 +15,7 @@ void inspection_free(struct inspection *inspection) {
 
 /* Appends the pointers that a load may see in a table at `base`. */
 static bool read_table(uintptr_t base, struct range valid, const struct affine *offset,
-                       bool certain, uintptr_t **loaded) {
+                       bool certain, size_t most, uintptr_t **loaded) {
     int64_t stride = 0;
     for (int i = 0; i < offset->count; i++) stride = gcd(stride, llabs(offset->terms[i].factor));
     if (stride < 8 || stride % 8) stride = 8;
@@ -23,7 +23,7 @@ static bool read_table(uintptr_t base, struct range valid, const struct affine *
         range_meet(range_from(base, interval_add(offset->range, (struct interval){0, 7})), valid);
     bytes.lo +=
         (uintptr_t)((((int64_t)(base - bytes.lo) + offset->constant) % stride + stride) % stride);
-    if (range_size(bytes) / (size_t)stride + arrlenu(*loaded) > MAX_POINTERS) return false;
+    if (range_size(bytes) / (size_t)stride + arrlenu(*loaded) > most) return false;
     char *copy = certain ? NULL : checked(malloc(range_size(bytes) + 1));
     memory_to_host(bytes, false);
     bool readable = certain || os_read(copy, bytes);
@@ -40,16 +40,19 @@ static bool read_tables(const struct job *job, int root, uintptr_t **loaded) {
     const struct program *program = job->program;
     int load = program->roots[root].id;
     const struct access_shape *own = &job->known->shape.accesses[load];
+    double affordable = (double)job->trips * job->known->shape.work / WORK_PER_POINTER;
+    size_t most =
+        job->thrifty && affordable < MAX_POINTERS ? (size_t)affordable + 1024 : MAX_POINTERS;
     bool read = true;
     EACH (table, program->accesses[load].roots) {
         const struct reach *reach = &job->reaches[*table];
         if (own->reached && program->roots[*table].kind == ROOT_INPUT)
             read =
                 read && read_table((uintptr_t)job->inputs[program->roots[*table].id], reach->range,
-                                   &own->offset, own->always || reach->extent.owned, loaded);
+                                   &own->offset, own->always || reach->extent.owned, most, loaded);
         EACH (row, job->known->inspections[*table].targets)
-            read = read && (!own->reached ||
-                            read_table(*row, extent_find(*row).range, &own->offset, false, loaded));
+            read = read && (!own->reached || read_table(*row, extent_find(*row).range, &own->offset,
+                                                        false, most, loaded));
     }
     return read;
 }
@@ -135,7 +138,8 @@ const char *inspect(struct job *job) {
                 continue;
             CLEAR(own->loaded);
             if (!read_tables(job, root, &own->loaded))
-                return "it loads pointers from a table that is too large or of unknown size";
+                return "it follows too many pointers for the work that it does; use one array for "
+                       "all the rows";
             uint64_t hash = XXH3_64bits(own->loaded, arrlenu(own->loaded) * sizeof *own->loaded);
             changed |= own->epoch != extent_epoch + 1 || hash != own->hash;
             if (hash == own->hash) continue;

@@ -37,6 +37,7 @@ struct job {
     struct site *site;
     const struct program *program;
     struct known_shape *known;
+    bool thrifty; /* describing it must cost much less than running it */
     int64_t trips, *inputs;
     struct reach *reaches; /* by root */
     struct span *spans;    /* of the whole loop */

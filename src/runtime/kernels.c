@@ -23,19 +23,18 @@ static void build(struct errand *errand) {
     struct device *device = kernel->device;
     char *key = NULL, *log = NULL;
     size_t size = 0;
-    checked(asprintf(&key, "%s %d %d\n%s", device->identity, kernel->arithmetic.fuse,
-                     kernel->arithmetic.fast, kernel->source) < 0
+    checked(asprintf(&key, "%s %d %d\n%s", device->identity, kernel->options.fuse,
+                     kernel->options.fast, kernel->source) < 0
                 ? NULL
                 : key);
     char *binary = cache_get(key, &size);
-    if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->arithmetic);
+    if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->options);
     if (!kernel->handle) {
         free(binary);
         pthread_mutex_lock(&compiling);
-        binary = device->backend->compile(device, kernel->source, kernel->arithmetic, &size, &log);
+        binary = device->backend->compile(device, kernel->source, kernel->options, &size, &log);
         pthread_mutex_unlock(&compiling);
-        if (binary)
-            kernel->handle = device->backend->load(device, binary, size, kernel->arithmetic);
+        if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->options);
         if (kernel->handle) cache_put(key, binary, size);
     }
     if (!kernel->handle)
@@ -48,9 +47,9 @@ static void build(struct errand *errand) {
     free(kernel->source);
 }
 
-struct kernel *kernel_request(struct device *device, char *source, struct arithmetic arithmetic) {
+struct kernel *kernel_request(struct device *device, char *source, struct compile_options options) {
     struct kernel *kernel = checked(malloc(sizeof *kernel));
-    *kernel = (struct kernel){{build, false}, device, source, arithmetic, NULL, NULL};
+    *kernel = (struct kernel){{build, false}, device, source, options, NULL, NULL};
     errand_start(&kernel->errand);
     return kernel;
 }

@@ -8,14 +8,14 @@ struct kernel {
     struct errand errand;
     struct device *device;
     char *source;
-    struct arithmetic arithmetic;
+    struct compile_options options;
     /* Once the errand is done, one of these is set. */
     void *handle;
     char *error;
 };
 
 /* Takes the source. Call inside. */
-struct kernel *kernel_request(struct device *device, char *source, struct arithmetic arithmetic);
+struct kernel *kernel_request(struct device *device, char *source, struct compile_options options);
 void kernels_add_mover(struct device *device);
 
 #endif

@@ -66,10 +66,11 @@ static void request(struct job *job, const struct store *store, struct known_pla
     if (known->kernels[specialised]) return;
     uint64_t key = plan_key(&known->plan, specialised) + (uint64_t)store->index;
     if (hmgeti(site->kernels, key) < 0) {
-        struct arithmetic arithmetic = {job->program->license & IR_FUSE,
-                                        job->program->license & IR_FAST_MATH};
+        struct compile_options options = {job->program->license & IR_FUSE,
+                                          job->program->license & IR_FAST_MATH,
+                                          known->plan.group > 1};
         struct kernel *kernel =
-            kernel_request(store->device, plan_print(&known->plan, specialised), arithmetic);
+            kernel_request(store->device, plan_print(&known->plan, specialised), options);
         hmput(site->kernels, key, kernel);
     }
     known->kernels[specialised] = hmget(site->kernels, key);

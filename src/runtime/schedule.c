@@ -120,29 +120,38 @@ static struct decision decide(int64_t begin, bool whole) {
         account.promise += part * MAX(forecast.cpu - forecast.device - forecast.copying, 0);
     if (measured && forecast.cpu < QUIET_SECONDS && forecast.fetching == 0 && !begin)
         site->quiet = true;
-    if (forecast.fetching > 0) fetch_for_cpu(job.spans);
+    decision.fetches = forecast.fetching > 0;
+
     decision.modelled = part * share * model_cpu(&job);
     return decision;
 }
 
 struct decision schedule(struct site *site, struct __yoke_call *call, int64_t first, int64_t trips,
-                         int64_t begin, bool whole) {
+                         int64_t begin) {
     struct decision decision = {.end = trips};
     bool forced = settings.policy != POLICY_AUTO;
     double start = now();
     if (forced ? pthread_mutex_lock(&lock) : pthread_mutex_trylock(&lock)) return decision;
     if (first_thought == 0) first_thought = start;
-    bool affordable = forced || devices_in_use || thinking < 2e-3 + 0.01 * (start - first_thought);
+    bool affordable =
+        forced || (site->thinking < 1e-3 + 0.02 * site->cpu_seconds &&
+                   (devices_in_use || thinking < 2e-3 + 0.01 * (start - first_thought)));
+    job.thrifty = !forced;
     const char *obstacle = affordable ? job_describe(&job, site, call, first, trips) : NULL;
     if (obstacle) site->obstacle = obstacle;
     if (affordable && !obstacle && forced) {
         devices_start(true);
         if ((decision.launched = devices_state == DEVICES_READY)) launch_forced(begin);
     } else if (affordable && !obstacle) {
-        decision = decide(begin, whole || site->source->form & FORM_WHOLE);
+        decision = decide(begin, site->source->form & FORM_WHOLE);
     }
     if (decision.launched) return decision;
-    thinking += now() - start;
+    /* A longer pause was a device starting or a kernel compiling in the foreground. */
+    double spent = now() - start;
+    spent = MIN(spent, 2e-3);
+    thinking += spent;
+    site->thinking += spent;
+    if (decision.fetches) fetch_for_cpu(job.spans);
     launch_lock(false);
     return decision;
 }
@@ -171,9 +180,12 @@ bool schedule_finish(struct __yoke_call *call) {
 
 void schedule_measured(struct site *site, double seconds, double modelled) {
     if (seconds > 2 * QUIET_SECONDS) site->quiet = false;
-    if (modelled == 0 && seconds < QUIET_SECONDS) site->quiet = true;
-    if (modelled == 0 || pthread_mutex_trylock(&lock)) return;
-    policy_learn(&site->history.cpu_factor, seconds, modelled);
+    if (modelled == 0 && seconds < QUIET_SECONDS && settings.policy == POLICY_AUTO)
+        site->quiet = true;
+    if (site->quiet || !launch_try_lock()) return;
+    site->cpu_seconds += seconds;
+    if (seconds > site->longest) site->longest = seconds;
+    if (modelled > 0) policy_learn(&site->history.cpu_factor, seconds, modelled);
     launch_lock(false);
 }
 

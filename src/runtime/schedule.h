@@ -7,12 +7,13 @@
 struct decision {
     bool launched;   /* devices have shares, and schedule_finish() must follow the CPU's pieces */
     int64_t end;     /* if not, the CPU runs up to here, and then asks again */
+    bool fetches;    /* some of its data is only on a device */
     double modelled; /* the model's seconds for that, or 0 */
 };
 
-/* `first` and `trips` are the whole loop's. With `whole`, the CPU will not ask again. */
+/* `first` and `trips` are the whole loop's. */
 struct decision schedule(struct site *site, struct __yoke_call *call, int64_t first, int64_t trips,
-                         int64_t begin, bool whole);
+                         int64_t begin);
 /* What the launched job has left for the CPU. */
 const struct pieces *schedule_pieces(void);
 /* Waits for the devices, and hands their results to the call. Returns false if a device has failed

@@ -41,6 +41,7 @@ struct site {
     const char *obstacle;                  /* why it last could not */
     atomic_bool quiet;                     /* too short to be worth a thought */
     atomic_int missed_meetings;
+    _Atomic double longest; /* seconds that the CPU has taken for it */
     int64_t scratch_bytes, scratch_bytes_unpacked;
 
     /* The rest needs the launch lock. */
@@ -52,6 +53,7 @@ struct site {
         struct kernel *value;
     } *kernels;
     struct history history;
+    double cpu_seconds, thinking; /* running it there, and deciding to */
 };
 
 extern _Atomic(struct site *) all_sites;

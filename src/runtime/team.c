@@ -77,11 +77,13 @@ static bool arrive(struct team *team, uint64_t open, uint64_t values) {
     return last;
 }
 
-static uint64_t await_outcome(struct team *team, uint64_t open, double patience) {
+/* Gives up early if the site goes quiet, since the other threads then pass it by. */
+static uint64_t await_outcome(struct team *team, uint64_t open, double patience,
+                              const struct site *site) {
     for (double start = now(), waited = 0;; waited = now() - start) {
         uint64_t state = team->state;
         if (state != open && state != open + LEADING) return state;
-        if (state == open && waited > patience) {
+        if (state == open && site && (waited > patience || site->quiet)) {
             lock(team);
             if (team->state == open) team->state = open + CLOSED;
             unlock(team);
@@ -107,14 +109,21 @@ enum meeting team_meet(struct site *site, const struct __yoke_call *call, double
         site->missed_meetings = 0;
         return MEETING_LEAD;
     }
-    uint64_t outcome = await_outcome(*team, open, patience);
+    uint64_t outcome = await_outcome(*team, open, patience, site);
     if (outcome == open + LAUNCHED) return MEETING_FOLLOW;
-    if (team_is_first_thread() && (*team)->arrived < omp_get_num_threads()) {
-        site->obstacle = "its threads did not arrive together with the same values; a pointer to a "
-                         "buffer of each thread's own does this";
+    if (team_is_first_thread() && !site->quiet && (*team)->arrived < omp_get_num_threads()) {
+        site->obstacle = "its threads did not arrive together with the same values, as when it "
+                         "uses the thread's number; use a reduction";
         site->missed_meetings++;
     }
     return MEETING_MISSED;
+}
+
+enum meeting team_meet_again(struct team **team) {
+    uint64_t open = 4 * ++self->instance;
+    if (arrive(*team = self->team, open, 0)) return MEETING_LEAD;
+    await_outcome(*team, open, 0, NULL);
+    return MEETING_FOLLOW;
 }
 
 void team_release(struct team *team, const struct pieces *pieces) {

@@ -12,6 +12,9 @@ enum { MAX_PIECES = MAX_DEVICES + 1 };
 struct pieces {
     int count;
     struct part parts[MAX_PIECES];
+    /* If no device has a share: the team meets again after its one piece, which is timed. */
+    bool resumes;
+    double started, modelled;
 };
 
 struct team;
@@ -25,6 +28,8 @@ enum meeting {
 /* Every thread calls this for every instance. With no `patience`, it does not wait. */
 enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience,
                        struct team **team);
+/* After a piece that resumes. All the threads are sure to come. */
+enum meeting team_meet_again(struct team **team);
 /* With NULL, the others run the loop as written. */
 void team_release(struct team *team, const struct pieces *pieces);
 const struct pieces *team_pieces(const struct team *team);
