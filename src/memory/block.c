@@ -7,6 +7,8 @@
 
 /* Each run of protected pages may cost two mappings, and Linux allows 65,530 by default. */
 enum { MAX_RUNS = 12000 };
+/* Delivering a signal, and closing the pages again later. */
+#define FAULT_SECONDS 10e-6
 
 static int by_address(const struct block *a, const struct block *b) {
     return a->extent.range.hi <= b->extent.range.lo ? -1 : a->extent.range.lo >= b->extent.range.hi;
@@ -119,6 +121,7 @@ static void fetch_aside(struct block *block, struct store *store, struct range p
 }
 
 static void fetch(struct block *block, struct store *store, struct range pages, unsigned state) {
+    double start = now();
     for (struct range rest = pages; !range_empty(rest);) {
         struct run part = block_first_copy(block, store, rest);
         if (range_has(block->ahead, rest.lo)) {
@@ -135,6 +138,7 @@ static void fetch(struct block *block, struct store *store, struct range pages, 
     store_wait(store);
     if (block->ahead_from && block->ahead_from != store) store_wait(block->ahead_from);
     block_set(block, pages, state);
+    if (block->payer) *block->payer = *block->payer + (now() - start) + FAULT_SECONDS;
 }
 
 void block_to_host(struct block *block, struct range range, bool writing) {

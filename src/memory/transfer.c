@@ -164,6 +164,7 @@ static bool prepare_tight(struct transfer *transfer, struct block *block, struct
                  skipped = needs_upload(needs) ? (struct range){0} : pages_within(bytes);
     if (needs & NEED_WRITE) {
         block_settle(block);
+        block->payer = transfer->payer;
         arrput(transfer->tight_writes, pages);
     }
     if (range_empty(skipped)) return upload(transfer->store, block, pages);

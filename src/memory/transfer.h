@@ -30,6 +30,8 @@ struct transfer {
     const struct range_map *host_needs; /* what the CPU does meanwhile, or NULL */
     bool frugal;                        /* mirror no more than the launch needs */
 
+    _Atomic double *payer; /* see struct block */
+
     struct piece *pieces;
     struct range *tight_writes;
     size_t staged, uploaded;

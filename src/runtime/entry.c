@@ -127,9 +127,14 @@ static int begin(struct __yoke_site *source, struct __yoke_call *call, struct pr
         .site = site, .first = call->first, .bound = call->bound, .trips = (int64_t)trips};
     if (counts(source)) site->calls++;
     bool thinks = devices_state != DEVICES_NONE && is_worth_thought(site, call, trips);
+    bool rests = thinks && site->rests_until > 0 && now() < site->rests_until;
+    thinks &= !rests;
     struct team *team = NULL;
     /* Waiting costs little, since a loop ends with its last thread anyway. */
-    double patience = !thinks ? 0 : settings.policy != POLICY_AUTO ? 0.5 : 0.02 + site->longest;
+    double patience = rests                            ? TEAM_DECLINE
+                      : !thinks                        ? TEAM_PASS
+                      : settings.policy != POLICY_AUTO ? 0.5
+                                                       : 0.02 + site->longest;
     enum meeting meeting =
         source->form & FORM_TEAM ? team_meet(site, call, patience, &team) : MEETING_ALONE;
     if (meeting == MEETING_FOLLOW) {

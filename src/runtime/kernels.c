@@ -17,8 +17,9 @@ static char *first_error(const char *log) {
 }
 
 static void build(struct errand *errand) {
-    /* One compile at a time leaves the other cores to the program. */
-    static pthread_mutex_t compiling = PTHREAD_MUTEX_INITIALIZER;
+    /* Two compiles at a time leave the other cores to the program. */
+    static pthread_mutex_t lanes[2] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+    static atomic_uint turn;
     struct kernel *kernel = (struct kernel *)errand;
     struct device *device = kernel->device;
     char *key = NULL, *log = NULL;
@@ -31,9 +32,10 @@ static void build(struct errand *errand) {
     if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->options);
     if (!kernel->handle) {
         free(binary);
-        pthread_mutex_lock(&compiling);
+        pthread_mutex_t *lane = &lanes[device->traits.is_gpu ? turn++ % 2 : 0];
+        pthread_mutex_lock(lane);
         binary = device->backend->compile(device, kernel->source, kernel->options, &size, &log);
-        pthread_mutex_unlock(&compiling);
+        pthread_mutex_unlock(lane);
         if (binary) kernel->handle = device->backend->load(device, binary, size, kernel->options);
         if (kernel->handle) cache_put(key, binary, size);
     }

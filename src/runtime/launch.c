@@ -76,11 +76,14 @@ static void request(struct job *job, const struct store *store, struct known_pla
     known->kernels[specialised] = hmget(site->kernels, key);
 }
 
-/* A kernel with the sizes compiled in is worth its compile once one shape has kept a GPU busy. */
+/* A kernel with the sizes compiled in is worth its compile once one shape has kept a GPU busy, or
+ * is about to. */
 static bool deserves_specialising(const struct job *job, const struct store *store) {
     enum { MAX_KERNELS = 64 };
     if (settings.specialise != SPECIALISE_AUTO) return settings.specialise == SPECIALISE_ALWAYS;
-    return store->device->traits.is_gpu && job->known->seconds > 2e-3 &&
+    bool first_and_long =
+        LENGTH(job->site->shapes) == 1 && (double)job->trips * job->known->shape.work > 1e10;
+    return store->device->traits.is_gpu && (first_and_long || job->known->seconds > 2e-3) &&
            hmlen(job->site->kernels) < MAX_KERNELS;
 }
 
@@ -235,7 +238,8 @@ static enum prepared start_chunk(struct job *job, struct share *share, struct pa
     share->transfer = (struct transfer){.store = share->store,
                                         .spans = job_spans(job, part, root_spans),
                                         .host_needs = &share->others,
-                                        .frugal = frugal};
+                                        .frugal = frugal,
+                                        .payer = &job->site->aftermath};
     const struct known_plan *known = job_plan(job, share->store, root_spans);
     const struct plan *plan = &known->plan;
     struct kernel *kernel = best_kernel(known);

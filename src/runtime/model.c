@@ -61,7 +61,8 @@ struct forecast model_forecast(const struct job *job, const struct store *store,
         .cpu = share * model_cpu(job) * (history->cpu_factor > 0 ? history->cpu_factor : 1),
         .device = share * model_device(job, store) *
                   (history->device_factor > 0 ? history->device_factor : 1),
-        .copying = share * cost.copied / PAGEABLE_BYTES,
+        .copying = share * (cost.copied / PAGEABLE_BYTES +
+                            job->site->aftermath / MAX(job->site->launches, 1)),
         .moving = share * ((cost.missing + cost.written) / link + cost.unpinned / PINNING_BYTES),
         .fetching = share * cost.stale / link,
     };

@@ -7,7 +7,7 @@
 /* Seconds, for what is left of one instance of a loop. */
 struct forecast {
     double cpu, device; /* to compute, with the data in place */
-    double copying;     /* around this launch, whatever is in place */
+    double copying;     /* around this launch, and what host code tends to fetch after it */
     double moving;      /* to bring data to the device, and its results back some day */
     double fetching;    /* to bring data back for the CPU */
 };

@@ -11,6 +11,10 @@
 /* While a device gets ready, the CPU looks up from a loop this often. */
 #define PIECE_SECONDS 20e-3
 
+/* After a decision for the CPU, a loop goes unexamined for this many times what that cost. */
+#define REST_FACTOR 50
+#define MEETING_SECONDS 20e-6
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct job job;
 static struct pieces pieces;
@@ -110,7 +114,9 @@ static struct decision decide(int64_t begin, bool whole) {
         }
     }
     if (!store && measured && policy_starts(&account, forecast)) devices_start(false);
-    struct decision decision = {.end = job.trips};
+    /* What a launch led to long ago counts for less, so a device is tried again in time. */
+    site->aftermath = 0.99 * site->aftermath;
+    struct decision decision = {.end = job.trips, .hopeless = !tempted};
     if (!whole && waiting && !measured && forecast.cpu > PIECE_SECONDS / 8)
         decision.end = piece_end(begin, 1.0 / 16);
     if (!whole && waiting && measured && devices_state != DEVICES_UNTRIED)
@@ -151,6 +157,8 @@ struct decision schedule(struct site *site, struct __yoke_call *call, int64_t fi
     spent = MIN(spent, 2e-3);
     thinking += spent;
     site->thinking += spent;
+    if (!forced && (decision.hopeless || obstacle || !affordable) && !begin)
+        site->rests_until = start + REST_FACTOR * (spent + MEETING_SECONDS);
     if (decision.fetches) fetch_for_cpu(job.spans);
     launch_lock(false);
     return decision;
@@ -169,6 +177,8 @@ bool schedule_finish(struct __yoke_call *call) {
     call->merge = LENGTH(job.totals) > 0;
     site->iterations[true] += (uint64_t)job.moved * call->inner;
     job.known->seconds += job.kernel_seconds;
+    site->launches = 0.98 * site->launches + 1;
+    site->aftermath = 0.98 * site->aftermath;
     if (job.moved && !pieces.count)
         policy_learn(&site->history.device_factor, job.kernel_seconds,
                      model_device(&job, &stores[0]) * (double)job.moved / (double)job.trips);

@@ -7,6 +7,7 @@
 struct decision {
     bool launched;   /* devices have shares, and schedule_finish() must follow the CPU's pieces */
     int64_t end;     /* if not, the CPU runs up to here, and then asks again */
+    bool hopeless;   /* no device would be faster */
     bool fetches;    /* some of its data is only on a device */
     double modelled; /* the model's seconds for that, or 0 */
 };

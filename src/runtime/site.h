@@ -40,6 +40,10 @@ struct site {
     _Atomic(const char *) refusal;         /* it can never move */
     const char *obstacle;                  /* why it last could not */
     atomic_bool quiet;                     /* too short to be worth a thought */
+    _Atomic double rests_until;            /* it stays on the CPU without a thought until then */
+    /* What the host has paid for fetching the results of this many launches. */
+    _Atomic double aftermath;
+    double launches;
     atomic_int missed_meetings;
     _Atomic double longest; /* seconds that the CPU has taken for it */
     int64_t scratch_bytes, scratch_bytes_unpacked;

@@ -104,6 +104,14 @@ enum meeting team_meet(struct site *site, const struct __yoke_call *call, double
     }
     uint64_t open = 4 * ++self->instance;
     *team = self->team;
+    if (patience == TEAM_DECLINE && (*team)->state <= open) {
+        lock(*team);
+        if ((*team)->state <= open) {
+            (*team)->arrived = INT_MAX;
+            (*team)->state = open + CLOSED;
+        }
+        unlock(*team);
+    }
     if (patience <= 0) return MEETING_MISSED;
     if (arrive(*team, open, hash_values(site->source, call))) {
         site->missed_meetings = 0;

@@ -25,7 +25,9 @@ enum meeting {
     MEETING_FOLLOW, /* the leader has launched the loop; run team_pieces() */
 };
 
-/* Every thread calls this for every instance. With no `patience`, it does not wait. */
+/* Instead of seconds to wait: the thread goes on at once, and may tell the others not to wait. */
+enum { TEAM_PASS = 0, TEAM_DECLINE = -1 };
+/* Every thread calls this for every instance. */
 enum meeting team_meet(struct site *site, const struct __yoke_call *call, double patience,
                        struct team **team);
 /* After a piece that resumes. All the threads are sure to come. */
