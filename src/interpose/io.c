@@ -208,6 +208,8 @@ HOLD(wait, STRUCT(1))                   HOLD(waitpid, STRUCT(2))
 HOLD(wait4, STRUCT(2), STRUCT(4))       HOLD(nanosleep, PATH(1), STRUCT(2))
 HOLD_UNLESS(!filter_has(&resident, (uintptr_t)b), clock_gettime, STRUCT(2))
 HOLD(system, IN(STRING, 1, 0))          HOLD(popen, IN(STRING, 1, 0))
+HOLD(execv, PATH(1), IN(STRINGS, 2, 0)) HOLD(execvp, PATH(1), IN(STRINGS, 2, 0))
+HOLD(execve, PATH(1), IN(STRINGS, 2, 0), IN(STRINGS, 3, 0))
 HOLD(posix_spawn, PATH(2), IN(STRINGS, 5, 0), IN(STRINGS, 6, 0))
 HOLD(posix_spawnp, PATH(2), IN(STRINGS, 5, 0), IN(STRINGS, 6, 0))
 

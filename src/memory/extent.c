@@ -1,6 +1,7 @@
 #include "memory/extent.h"
 
 #include "memory/heap.h"
+#include "memory/inside.h"
 #include "memory/memory.h"
 #include "memory/os.h"
 #include "runtime/abi.h"
@@ -16,7 +17,12 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct range_map registry;
 static atomic_bool registry_in_use;
 
-void extent_lock(bool locked) { (locked ? pthread_mutex_lock : pthread_mutex_unlock)(&lock); }
+/* Inside, the registry's own allocations do not come back here. */
+void extent_lock(bool locked) {
+    if (locked) inside_enter();
+    (locked ? pthread_mutex_lock : pthread_mutex_unlock)(&lock);
+    if (!locked) inside_leave();
+}
 
 void extent_set(struct range range, unsigned flags) {
     if (!flags && !registry_in_use) return;

@@ -140,7 +140,7 @@ struct decision schedule(struct site *site, struct __yoke_call *call, int64_t fi
     if (forced ? pthread_mutex_lock(&lock) : pthread_mutex_trylock(&lock)) return decision;
     if (first_thought == 0) first_thought = start;
     bool affordable =
-        forced || (site->thinking < 1e-3 + 0.02 * site->cpu_seconds &&
+        forced || (site->thinking < (devices_in_use ? 10e-3 : 1e-3) + 0.02 * site->cpu_seconds &&
                    (devices_in_use || thinking < 2e-3 + 0.01 * (start - first_thought)));
     job.thrifty = !forced;
     const char *obstacle = affordable ? job_describe(&job, site, call, first, trips) : NULL;
