@@ -14,7 +14,7 @@
     X(cuStreamSynchronize) X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc)                            \
     X(cuMemHostGetDevicePointer) X(cuMemHostRegister) X(cuMemHostUnregister) X(cuMemcpyHtoDAsync)  \
     X(cuMemcpyDtoHAsync) X(cuModuleLoadData) X(cuModuleGetFunction) X(cuFuncSetAttribute)          \
-    X(cuLaunchKernel)
+    X(cuLaunchKernel) X(cuEventCreate) X(cuEventRecord) X(cuStreamWaitEvent)
 #define NVRTC(X)                                                                                   \
     X(nvrtcCreateProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog)   \
     X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcDestroyProgram)
@@ -31,7 +31,8 @@ static bool has_nvrtc;
 struct state {
     CUdevice handle;
     CUcontext context;
-    CUstream stream;
+    CUstream stream, side_stream;
+    CUevent event;
     int architecture;
 };
 
@@ -98,6 +99,8 @@ static bool open_device(struct device *device) {
     struct state *state = state_of(device);
     return succeeded(device, driver.cuDevicePrimaryCtxRetain(&state->context, state->handle)) &&
            CALL(device, cuStreamCreate(&state->stream, CU_STREAM_NON_BLOCKING)) &&
+           CALL(device, cuStreamCreate(&state->side_stream, CU_STREAM_NON_BLOCKING)) &&
+           CALL(device, cuEventCreate(&state->event, CU_EVENT_DISABLE_TIMING)) &&
            CALL(device, cuMemHostAlloc((void **)&device->staging, STAGING_BYTES,
                                        CU_MEMHOSTALLOC_DEVICEMAP)) &&
            CALL(device, cuMemHostGetDevicePointer((CUdeviceptr *)&device->staging_buffer,
@@ -195,10 +198,31 @@ static bool wait_for(struct device *device) {
     return CALL(device, cuStreamSynchronize(state_of(device)->stream));
 }
 
+/* The mover prefetches when it has no destination. A prefetch cannot fault. */
+static void warm(struct device *device, struct location start, size_t size) {
+    enum { THREADS = 32, THREAD_BYTES = 4096 };
+    struct state *state = state_of(device);
+    int64_t values[3 * MOVER_ENTRIES] = {
+        0, (int64_t)round_up((uintptr_t)start.buffer + start.offset, 16), THREAD_BYTES};
+    unsigned blocks = (unsigned)(size / THREADS / THREAD_BYTES);
+    (void)(device->mover && blocks && CALL(device, cuEventRecord(state->event, state->stream)) &&
+           CALL(device, cuStreamWaitEvent(state->side_stream, state->event, 0)) &&
+           CALL(device, cuLaunchKernel(device->mover, blocks, 1, 1, THREADS, 1, 1, 0,
+                                       state->side_stream, (void *[]){values}, NULL)));
+}
+
 _Static_assert(3 * MOVER_ENTRIES == 144, "the mover's source has this number");
 static const char mover_source[] =
     "struct Values { long long at[144]; };\n"
     "extern \"C\" __global__ void " KERNEL_NAME "(const Values values) {\n"
+    "  if (!values.at[0]) {\n"
+    "#if __CUDA_ARCH__ >= 900\n"
+    "    long long at = values.at[1] + values.at[2] * (blockIdx.x * blockDim.x + threadIdx.x);\n"
+    "    asm volatile(\"cp.async.bulk.prefetch.L2.global [%0], %1;\" :: \"l\"(at), "
+    "\"r\"((int)values.at[2]));\n"
+    "#endif\n"
+    "    return;\n"
+    "  }\n"
     "  char *to = (char *)values.at[3 * blockIdx.x];\n"
     "  const char *from = (const char *)values.at[3 * blockIdx.x + 1];\n"
     "  int size = values.at[3 * blockIdx.x + 2], head = min(size, (int)(-(long long)to & 15));\n"
@@ -208,6 +232,18 @@ static const char mover_source[] =
     "  if (tail + t < size) to[tail + t] = from[tail + t];\n"
     "}\n";
 
-const struct backend cuda_backend = {"cuda",   true,    mover_source, list,    open_device,
-                                     allocate, release, pin,          unpin,   copy,
-                                     compile,  load,    launch,       wait_for};
+const struct backend cuda_backend = {.name = "cuda",
+                                     .flat = true,
+                                     .mover_source = mover_source,
+                                     .list = list,
+                                     .open = open_device,
+                                     .allocate = allocate,
+                                     .release = release,
+                                     .pin = pin,
+                                     .unpin = unpin,
+                                     .copy = copy,
+                                     .compile = compile,
+                                     .load = load,
+                                     .launch = launch,
+                                     .wait = wait_for,
+                                     .warm = warm};

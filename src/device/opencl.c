@@ -197,6 +197,13 @@ static bool wait_for(struct device *device) {
     return succeeded(device, cl.clFinish(state_of(device)->queue));
 }
 
-const struct backend opencl_backend = {"opencl", false,   NULL,   list,    open_device,
-                                       allocate, release, NULL,   NULL,    copy,
-                                       compile,  load,    launch, wait_for};
+const struct backend opencl_backend = {.name = "opencl",
+                                       .list = list,
+                                       .open = open_device,
+                                       .allocate = allocate,
+                                       .release = release,
+                                       .copy = copy,
+                                       .compile = compile,
+                                       .load = load,
+                                       .launch = launch,
+                                       .wait = wait_for};

@@ -222,7 +222,7 @@ static void release_all(struct range range, enum release how) {
 
 struct block *block_for(struct extent extent) {
     struct block *block = block_in(extent.range);
-    if (block && !memcmp(&block->extent.range, &extent.range, sizeof extent.range) &&
+    if (block && range_equal(block->extent.range, extent.range) &&
         block->extent.writable == extent.writable)
         return block;
     release_all(extent.range, RELEASE_KEEP);

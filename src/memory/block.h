@@ -17,6 +17,16 @@
  *   device  some devices, STALE     no access */
 enum { STATE_HOST = 0, STATE_STALE = 1 };
 
+/* A small input that cannot be protected, as it was last uploaded. If the next launch finds the
+ * same bytes there, it uploads nothing. */
+enum { REMEMBERED = 8 };
+struct remembered {
+    struct range range;
+    struct location at;
+    char *bytes; /* NULL until the device has them */
+    uint64_t used;
+};
+
 /* A device, and the memory that Yoke has taken on it. */
 struct store {
     struct device *device;
@@ -24,6 +34,7 @@ struct store {
     int index;
     bool pins; /* its copies go straight into pinned pages, protected or not */
     struct chunk *chunks;
+    struct remembered remembered[REMEMBERED];
     uint64_t clock; /* counts launches */
 };
 
@@ -32,7 +43,8 @@ static inline unsigned state_bit(const struct store *store) { return 2U << store
 struct mirror {
     struct range window; /* empty if there is none */
     struct location start;
-    uint64_t used; /* the store's clock */
+    uintptr_t read_up_to; /* where the last launch that only read it stopped */
+    uint64_t used;        /* the store's clock */
 };
 
 enum { MAX_SCANS = 32, MAX_HOT_PAGES = 64 };

@@ -3,6 +3,7 @@
 /* A kernel writes a whole result of up to this size straight into the staging area. */
 #define MAX_MAPPED (64 * KIB)
 #define MAX_STAGED (1024 * KIB)
+#define MAX_WARMED (16 * MIB)
 
 /* A range that is copied around the launch. `before` is what was uploaded. */
 struct piece {
@@ -77,10 +78,46 @@ static bool place_in_staging(struct transfer *transfer, struct span *span) {
     return true;
 }
 
+static bool place_remembered(struct store *store, struct span *span) {
+    const struct run *only = LENGTH(span->needs.runs) == 1 ? span->needs.runs : NULL;
+    size_t size = range_size(span->range);
+    if (!only || only->value != (NEED_READ | NEED_VALID) || range_size(only->range) != size ||
+        size > MAX_MAPPED || store->limit < 64 * MIB)
+        return false;
+    struct remembered *entry = store->remembered;
+    for (struct remembered *other = entry; other < store->remembered + REMEMBERED; other++)
+        if (!range_equal(entry->range, span->range) &&
+            (range_equal(other->range, span->range) || other->used < entry->used))
+            entry = other;
+    if (!range_equal(entry->range, span->range)) {
+        if (entry->used == store->clock) return false;
+        if (!range_empty(entry->range)) store_free(store, entry->at, range_size(entry->range));
+        free(entry->bytes);
+        *entry = (struct remembered){0};
+        if (!store_allocate(store, size, span->range.lo, &entry->at)) return false;
+        entry->range = span->range;
+    }
+    entry->used = store->clock;
+    span->remembered = entry;
+    span->at = entry->at;
+    return true;
+}
+
+/* Returns whether the device already has the span's bytes. If not, it is about to. */
+static bool is_remembered(const struct span *span) {
+    struct remembered *entry = span->remembered;
+    size_t size = range_size(span->range);
+    if (entry->bytes && !memcmp(entry->bytes, (char *)span->range.lo, size)) return true;
+    if (!entry->bytes) entry->bytes = checked(malloc(size));
+    memcpy(entry->bytes, (char *)span->range.lo, size);
+    return false;
+}
+
 static enum prepared prepare_passing(struct transfer *transfer, struct span *span) {
     if (span->at.buffer == transfer->store->device->staging_buffer) return PREPARED;
     EACH (run, span->needs.runs) {
         blocks_to_host(run->range, false);
+        if (span->remembered && is_remembered(span)) break;
         if (!add_piece(transfer, span, run->range, run->value)) return UNREADABLE;
     }
     return PREPARED;
@@ -111,6 +148,7 @@ bool transfer_place(struct transfer *transfer) {
         bool lasts = memory_is_lazy && span->extent.lasting &&
                      range_size(pages_within(span->extent.range)) >= 4 * PAGE;
         span->at = (struct location){0};
+        span->remembered = NULL;
         span->block = lasts ? block_for(span->extent) : NULL;
         if (span->block) span->block->mirrors[store->index].used = store->clock;
     }
@@ -120,7 +158,7 @@ bool transfer_place(struct transfer *transfer) {
         if (span->block) {
             if (!place_mirror(transfer, span->block)) return false;
             span->at = mirror_at(&span->block->mirrors[store->index], span->range.lo);
-        } else if (!place_in_staging(transfer, span) &&
+        } else if (!place_in_staging(transfer, span) && !place_remembered(store, span) &&
                    !store_allocate(store, range_size(span->range), span->range.lo, &span->at)) {
             return false;
         }
@@ -210,21 +248,42 @@ enum prepared transfer_prepare(struct transfer *transfer) {
         if (result == PREPARED && span->block && span->block != previous)
             result = prepare_block(transfer, previous = span->block, &pinned);
     if (result == PREPARED && !queue_pieces(transfer, TO_DEVICE)) result = DEVICE_FAILED;
+    EACH (span, transfer->spans) {
+        if (result == PREPARED || !span->remembered) continue;
+        free(span->remembered->bytes);
+        span->remembered->bytes = NULL;
+    }
     transfer->uploaded = traffic.bytes[TO_DEVICE] - before;
     /* The driver reads unpinned pages as any thread would, so it must finish before they close. */
     if ((!pinned || result != PREPARED) && !device->backend->wait(device)) result = DEVICE_FAILED;
     return result;
 }
 
+/* Launches that read one stretch of a block after another are a scan. The device's cache can load
+ * the next stretch while the host works between them. */
+static void read_ahead(struct store *store, const struct span *span) {
+    struct mirror *mirror = &span->block->mirrors[store->index];
+    struct range next = range_meet(range_of((void *)span->range.hi, MAX_WARMED), mirror->window);
+    if (mirror->read_up_to == span->range.lo && store->device->backend->warm &&
+        range_size(span->range) >= MIB)
+        store->device->backend->warm(store->device, mirror_at(mirror, next.lo), range_size(next));
+    mirror->read_up_to = span->range.hi;
+}
+
 bool transfer_commit(struct transfer *transfer) {
     EACH (pages, transfer->tight_writes)
         block_set(block_in(*pages), *pages, state_bit(transfer->store) | STATE_STALE);
-    return queue_pieces(transfer, TO_HOST);
+    bool queued = queue_pieces(transfer, TO_HOST);
+    EACH (span, transfer->spans)
+        if (queued && span->block && LENGTH(span->needs.runs) == 1 &&
+            !(span->needs.runs->value & NEED_WRITE))
+            read_ahead(transfer->store, span);
+    return queued;
 }
 
 void transfer_release(struct transfer *transfer) {
     EACH (span, transfer->spans)
-        if (!span->block && span->at.buffer)
+        if (!span->block && !span->remembered && span->at.buffer)
             store_free(transfer->store, span->at, range_size(span->range));
     arrfree(transfer->tight_writes);
 }

@@ -21,6 +21,7 @@ struct span {
     struct extent extent;
     struct range_map needs; /* none for scratch memory, whose range only gives its size */
     struct block *block;
+    struct remembered *remembered;
     struct location at; /* of range.lo, once prepared */
 };
 

@@ -121,8 +121,7 @@ static int by_start(const void *left, const void *right) {
 
 static void add_to_span(struct span *span, const struct claim *claim) {
     span->range = range_hull(span->range, claim->range);
-    if (memcmp(&span->extent.range, &claim->extent.range, sizeof span->range) != 0)
-        span->extent = (struct extent){0};
+    if (!range_equal(span->extent.range, claim->extent.range)) span->extent = (struct extent){0};
     if (!claim->extent.lasting) span->extent.lasting = false;
     if (claim->needs) range_map_or(&span->needs, claim->range, claim->needs);
 }

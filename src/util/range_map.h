@@ -24,6 +24,9 @@ struct range_map {
 static inline bool range_empty(struct range r) { return r.lo >= r.hi; }
 static inline size_t range_size(struct range r) { return range_empty(r) ? 0 : r.hi - r.lo; }
 static inline bool range_has(struct range r, uintptr_t at) { return r.lo <= at && at < r.hi; }
+static inline bool range_equal(struct range a, struct range b) {
+    return a.lo == b.lo && a.hi == b.hi;
+}
 static inline bool range_covers(struct range outer, struct range inner) {
     return outer.lo <= inner.lo && inner.hi <= outer.hi;
 }
