@@ -196,7 +196,7 @@ static int group_size(const struct plan *plan, const struct phases *phases) {
     if (iterations >= wanted && 1.5 * phases->traffic >= phases->traffic_alone)
         return phases->ordered || phases->widest < 1024
                    ? 1
-                   : power_of_two_for(3.5 * wanted / iterations, 4);
+                   : power_of_two_for(4 * wanted / iterations, 4);
     if (phases->ordered) return phases->widest < 128 ? 8 : 16;
     int filling = power_of_two_for(4 * wanted / iterations, BLOCK);
     return MAX(8, MIN(power_of_two_for(phases->widest / 4, BLOCK), MAX(filling, 64)));

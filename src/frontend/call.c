@@ -70,6 +70,23 @@ static void lift_arguments(struct lifter *lifter, ast *call, ir_node **values) {
     }
 }
 
+/* sincos(x, &sine, &cosine), or modf(x, &whole). */
+static ir_node *two_results(struct lifter *lifter, ast *call) {
+    ir_node *arguments[3] = {0};
+    if (ast_count(call) < 3 || ast_count(call) > 4) return NULL;
+    lift_arguments(lifter, call, arguments);
+    ir_node *x = keep(lifter, arguments[0]), *zero = real(x->type, 0);
+    if (arguments[2]) {
+        emit(lifter, ir_store(arguments[1], math("sin", x, NULL)));
+        emit(lifter, ir_store(arguments[2], math("cos", x, NULL)));
+        return zero;
+    }
+    ir_node *whole = keep(lifter, math("trunc", x, NULL));
+    emit(lifter, ir_store(arguments[1], whole));
+    return math("copysign",
+                ir_select(ir_binary(IR_EQ, x, whole), zero, ir_binary(IR_SUB, x, whole)), x);
+}
+
 /* NULL if devices do not have the function. */
 static ir_node *library_call(struct lifter *lifter, ast *call, const char *name) {
     if (!strncmp(name, "__builtin_", 10)) name += 10;
@@ -78,6 +95,7 @@ static ir_node *library_call(struct lifter *lifter, ast *call, const char *name)
     if (is_one_of(name, "prefetch") && !ast_has_effects(call->kids[1])) return ir_const(IR_I32, 0);
     if (is_one_of(name, "memcpy memset") && ast_count(call) == 4)
         return lift_memory_call(lifter, call, is_one_of(name, "memset"));
+    if (is_one_of(name, "sincos sincosf modf modff")) return two_results(lifter, call);
     ir_node *value = lift_complex_call(lifter, call, name), **arguments = NULL;
     if (value || ast_count(call) < 2) return value;
     for (int i = 1; i < ast_count(call); i++)

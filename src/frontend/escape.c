@@ -95,11 +95,14 @@ static bool calls(const struct site *site, ast *node, const char *name) {
            !strcmp(ast_name(node->cursor, site->unit->arena), name);
 }
 
-/* Whether the value is `malloc(size)`, with a size that is the same in every thread. */
-static bool is_even_malloc(const struct site *site, ast *value) {
+/* Whether the value calls malloc or calloc, with a size that is the same in every thread. */
+static bool is_even_malloc(const struct site *site, ast *value, bool *zeroed) {
     for (value = ast_strip(value); value->kind == CXCursor_CStyleCastExpr;)
         value = ast_strip(arrlast(value->kids));
-    if (!calls(site, value, "malloc") || ast_has_effects(value->kids[1])) return false;
+    *zeroed |= calls(site, value, "calloc");
+    if ((!calls(site, value, "malloc") && !calls(site, value, "calloc")) ||
+        ast_has_effects(value->kids[1]) || ast_has_effects(arrlast(value->kids)))
+        return false;
     ast **references = NULL;
     ast_references(value, 0, &references);
     bool even = true;
@@ -108,14 +111,14 @@ static bool is_even_malloc(const struct site *site, ast *value) {
     return even;
 }
 
-bool is_scratch_buffer(const struct site *site, ast *reference) {
+bool is_scratch_buffer(const struct site *site, ast *reference, bool *zeroed) {
     if (!site->region || ast_scalar(reference) != IR_PTR ||
         ast_uses(site->loop, reference->decl) != USE_READ)
         return false;
     ast *declaration = ast_declaration(site->scope, reference->decl),
         **others = other_references(site, reference->decl);
     ast *first = declaration ? ast_initialiser(declaration) : NULL;
-    bool plain = !first || is_even_malloc(site, first), allocated = first;
+    bool plain = !first || is_even_malloc(site, first, zeroed), allocated = first;
     EACH (at, others) {
         ast *user = ast_user(*at);
         bool assigns = ast_use(*at) & USE_SET, tests = user->kind == CXCursor_IfStmt ||
@@ -123,7 +126,7 @@ bool is_scratch_buffer(const struct site *site, ast *reference) {
                                                        ast_is_binary(user, CXBinaryOperator_EQ) ||
                                                        ast_is_binary(user, CXBinaryOperator_NE);
         allocated |= assigns;
-        plain &= assigns ? is_even_malloc(site, user->kids[1])
+        plain &= assigns ? is_even_malloc(site, user->kids[1], zeroed)
                          : tests || !ast_use(*at) || calls(site, user, "free");
     }
     arrfree(others);

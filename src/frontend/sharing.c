@@ -159,6 +159,26 @@ static void bind_written(struct sharing *sharing, ast *reference, bool shared) {
     arrput(sharing->written, written);
 }
 
+static void clear_word(struct lifter *lifter, ir_node *index, void *buffer) {
+    emit(lifter, ir_store(ir_binary(IR_ADD, buffer, ir_binary(IR_MUL, index, ir_const(IR_I64, 8))),
+                          ir_const(IR_U64, 0)));
+}
+
+/* An iteration can count on nothing that malloc's bytes held before it, but may on calloc's zeros.
+ */
+static void bind_buffer(struct sharing *sharing, ast *reference, bool zeroed) {
+    struct lifter *lifter = &sharing->lifter;
+    ir_node *words = input(
+        sharing, IR_I64,
+        TEXT("__yoke_allocated ? (__yoke_allocated(%s) + 7) / 8 : 0", name_of(sharing, reference)),
+        CAPTURE_RESULT);
+    IN_PART(sharing->parts[zeroed ? IR_PROLOGUE : IR_ITERATION], {
+        ir_node *buffer = new_object(lifter, ir_binary(IR_MUL, words, ir_const(IR_I64, 8)), 0);
+        if (zeroed) emit_counted(lifter, words, clear_word, buffer);
+        emit(lifter, ir_store(privatise(lifter, reference, 0), buffer));
+    });
+}
+
 /* A reduction variable that each iteration starts by setting, and that nothing reads afterwards. */
 static bool is_reduced_in_vain(const struct site *site, ast *first) {
     return !site->team && !site->region && !is_global(first) && ast_scalar(first) &&
@@ -179,20 +199,14 @@ static void capture(struct lifter *lifter, ast *reference) {
     }
     if (bind_reduction(sharing, reference) || bind_private(sharing, reference)) return;
     unsigned uses = ast_uses(site->loop, reference->decl);
+    bool zeroed = false;
     if (!site_thread_owns(site, reference) && ast_scalar(reference) &&
         is_set_under_critical(site, reference)) {
         bind_written(sharing, reference, true);
     } else if (!site_thread_owns(site, reference)) {
         bind_shared(sharing, reference);
-    } else if (!has_fixed_chunks(site, false) && is_scratch_buffer(site, reference)) {
-        ir_node *size =
-            input(sharing, IR_I64,
-                  TEXT("__yoke_allocated ? __yoke_allocated(%s) : 0", name_of(sharing, reference)),
-                  CAPTURE_RESULT);
-        IN_PART(sharing->parts[IR_ITERATION], {
-            ir_node *buffer = new_object(lifter, size, 0);
-            emit(lifter, ir_store(privatise(lifter, reference, 0), buffer));
-        });
+    } else if (!has_fixed_chunks(site, false) && is_scratch_buffer(site, reference, &zeroed)) {
+        bind_buffer(sharing, reference, zeroed);
     } else if (uses & USE_WRITE || (uses & USE_ADDRESS && !is_set_outside(site, reference))) {
         bind_written(sharing, reference, false);
     } else {

@@ -59,9 +59,9 @@ enum { WITH_ITS_KEY = -1 };
 bool is_only_merged(const struct site *site, ast *reference, int how);
 /* Whether the loop writes a variable, and only under `omp critical`. */
 bool is_set_under_critical(const struct site *site, ast *reference);
-/* Whether a pointer holds a fresh allocation of the thread's, which only this loop uses. Its bytes
- * start undefined, so an iteration cannot count on any that it has not written. */
-bool is_scratch_buffer(const struct site *site, ast *reference);
+/* Whether a pointer holds a fresh allocation of the thread's, which only this loop uses. A device
+ * thread can then have one too. */
+bool is_scratch_buffer(const struct site *site, ast *reference, bool *zeroed);
 /* Whether anything outside worksharing loops gives the variable a value. */
 bool is_set_outside(const struct site *site, ast *reference);
 

@@ -121,7 +121,6 @@ static void fetch_aside(struct block *block, struct store *store, struct range p
 }
 
 static void fetch(struct block *block, struct store *store, struct range pages, unsigned state) {
-    double start = now();
     for (struct range rest = pages; !range_empty(rest);) {
         struct run part = block_first_copy(block, store, rest);
         if (range_has(block->ahead, rest.lo)) {
@@ -138,16 +137,20 @@ static void fetch(struct block *block, struct store *store, struct range pages, 
     store_wait(store);
     if (block->ahead_from && block->ahead_from != store) store_wait(block->ahead_from);
     block_set(block, pages, state);
-    if (block->payer) *block->payer = *block->payer + (now() - start) + FAULT_SECONDS;
 }
 
 void block_to_host(struct block *block, struct range range, bool writing) {
     struct range pages = range_meet(pages_around(range), block->pages);
-    EACH_RUN (run, &block->states, pages)
+    EACH_RUN (run, &block->states, pages) {
+        if (!(run.value & STATE_STALE) && !(writing && run.value)) continue;
+        double start = now();
+        unsigned state = writing ? STATE_HOST : run.value & ~(unsigned)STATE_STALE;
         if (run.value & STATE_STALE)
-            fetch(block, store_of_state(run.value), run.range,
-                  writing ? STATE_HOST : run.value & ~(unsigned)STATE_STALE);
-    if (writing) block_set(block, pages, STATE_HOST);
+            fetch(block, store_of_state(run.value), run.range, state);
+        else
+            block_set(block, run.range, state);
+        if (block->payer) *block->payer = *block->payer + (now() - start) + FAULT_SECONDS;
+    }
 }
 
 void blocks_to_host(struct range range, bool writing) {

@@ -57,7 +57,7 @@ struct block {
     struct mirror mirrors[MAX_DEVICES];
     struct range_map pins; /* see pin.c */
     struct store *pinner;
-    _Atomic double *payer; /* gets the seconds spent fetching what its launch left on a device */
+    _Atomic double *payer; /* its last launch's account of seconds spent opening pages again */
 
     /* fault.c: how the host has used the block. */
     struct range ahead; /* stale pages whose bytes are on their way, or have arrived */

@@ -202,7 +202,7 @@ static bool prepare_tight(struct transfer *transfer, struct block *block, struct
                  skipped = needs_upload(needs) ? (struct range){0} : pages_within(bytes);
     if (needs & NEED_WRITE) {
         block_settle(block);
-        block->payer = transfer->payer;
+
         arrput(transfer->tight_writes, pages);
     }
     if (range_empty(skipped)) return upload(transfer->store, block, pages);
@@ -213,6 +213,7 @@ static bool prepare_tight(struct transfer *transfer, struct block *block, struct
 static enum prepared prepare_block(struct transfer *transfer, struct block *block, bool *pinned) {
     struct range_map loose = {0};
     bool copied = true;
+    block->payer = transfer->payer;
     find_loose(transfer, block, &loose);
     EACH (span, transfer->spans)
         if (span->block == block)

@@ -133,7 +133,7 @@ static struct decision decide(int64_t begin, bool whole) {
 }
 
 struct decision schedule(struct site *site, struct __yoke_call *call, int64_t first, int64_t trips,
-                         int64_t begin) {
+                         int64_t begin, double waited) {
     struct decision decision = {.end = trips};
     bool forced = settings.policy != POLICY_AUTO;
     double start = now();
@@ -151,14 +151,20 @@ struct decision schedule(struct site *site, struct __yoke_call *call, int64_t fi
     } else if (affordable && !obstacle) {
         decision = decide(begin, site->source->form & FORM_WHOLE);
     }
-    if (decision.launched) return decision;
+    if (decision.launched) {
+        site->aftermath = site->aftermath + waited;
+        return decision;
+    }
     /* A longer pause was a device starting or a kernel compiling in the foreground. */
     double spent = now() - start;
     spent = MIN(spent, 2e-3);
     thinking += spent;
     site->thinking += spent;
-    if (!forced && (decision.hopeless || obstacle || !affordable) && !begin)
-        site->rests_until = start + REST_FACTOR * (spent + MEETING_SECONDS);
+    /* A meeting can drain a pipeline of threads, so that wait is repaid even if a device tempts. */
+    bool in_vain = decision.hopeless || obstacle || !affordable;
+    if (!forced && !begin)
+        site->rests_until =
+            start + REST_FACTOR * (waited + (in_vain ? spent + MEETING_SECONDS : 0));
     if (decision.fetches) fetch_for_cpu(job.spans);
     launch_lock(false);
     return decision;

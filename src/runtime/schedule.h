@@ -12,9 +12,9 @@ struct decision {
     double modelled; /* the model's seconds for that, or 0 */
 };
 
-/* `first` and `trips` are the whole loop's. */
+/* `first` and `trips` are the whole loop's. Its team has `waited` so many seconds for this. */
 struct decision schedule(struct site *site, struct __yoke_call *call, int64_t first, int64_t trips,
-                         int64_t begin);
+                         int64_t begin, double waited);
 /* What the launched job has left for the CPU. */
 const struct pieces *schedule_pieces(void);
 /* Waits for the devices, and hands their results to the call. Returns false if a device has failed

@@ -41,7 +41,7 @@ struct site {
     const char *obstacle;                  /* why it last could not */
     atomic_bool quiet;                     /* too short to be worth a thought */
     _Atomic double rests_until;            /* it stays on the CPU without a thought until then */
-    /* What the host has paid for fetching the results of this many launches. */
+    /* What this many launches have cost the host in page faults and in waiting for its team. */
     _Atomic double aftermath;
     double launches;
     atomic_int missed_meetings;

@@ -14,6 +14,7 @@ struct team {
     atomic_flag lock;
     int arrived;
     uint64_t values; /* a hash of what the first thread brought */
+    double opened;
     struct pieces pieces;
 };
 
@@ -68,6 +69,7 @@ static bool arrive(struct team *team, uint64_t open, uint64_t values) {
     if (team->state < open) {
         team->arrived = 0;
         team->values = values;
+        team->opened = now();
         team->state = open;
     }
     if (team->state == open && team->values != values) team->state = open + CLOSED;
@@ -140,3 +142,5 @@ void team_release(struct team *team, const struct pieces *pieces) {
 }
 
 const struct pieces *team_pieces(const struct team *team) { return &team->pieces; }
+
+double team_waited(const struct team *team) { return now() - team->opened; }

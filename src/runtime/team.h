@@ -35,6 +35,8 @@ enum meeting team_meet_again(struct team **team);
 /* With NULL, the others run the loop as written. */
 void team_release(struct team *team, const struct pieces *pieces);
 const struct pieces *team_pieces(const struct team *team);
+/* Seconds since the first thread came. */
+double team_waited(const struct team *team);
 bool team_is_first_thread(void);
 
 #endif

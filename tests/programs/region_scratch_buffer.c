@@ -1,4 +1,4 @@
-// device: 2
+// device: 3
 // Each thread allocates a buffer that every iteration writes before it reads.
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +29,17 @@ int main(void) {
             for (int k = 0; k < width; k++) out[i] += work[width - 1 - k] >> k % 7;
         }
         free(work);
+    }
+#pragma omp parallel
+    {
+        /* Each iteration leaves the buffer as it found it. */
+        int *seen = calloc(50, sizeof *seen);
+#pragma omp for
+        for (int i = 0; i < n; i++) {
+            for (int k = 0; k < 9; k++) out[i] += seen[(i * k + k / 4) % 50]++;
+            for (int k = 0; k < 9; k++) seen[(i * k + k / 4) % 50] = 0;
+        }
+        free(seen);
     }
     printf("out %016llx\n", hash(out, n * sizeof *out));
     free(out);
