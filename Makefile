@@ -2,27 +2,28 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+MAKEFLAGS += --no-print-directory
 
 .PHONY: all test demo lint clean
 
 all:
 	@scripts/install-packages build
 	@cmake -S . -B $(BUILD) --log-level=NOTICE $(CMAKE_FLAGS)
-	@cmake --build $(BUILD) --parallel $(JOBS) -- --no-print-directory -s
+	@cmake --build $(BUILD) --parallel $(JOBS)
 
 test:
 	@scripts/install-packages build device test
-	@$(MAKE) --no-print-directory all CMAKE_FLAGS="$(CMAKE_FLAGS) -DYOKE_TESTS=ON"
+	@$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DYOKE_TESTS=ON"
 	@ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 
 demo:
 	@scripts/install-packages build device
-	@$(MAKE) --no-print-directory all
+	@$(MAKE) all
 	@scripts/demo $(BUILD)
 
 lint:
 	@scripts/install-packages build test lint
-	@$(MAKE) --no-print-directory all CMAKE_FLAGS="$(CMAKE_FLAGS) -DYOKE_TESTS=ON"
+	@$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DYOKE_TESTS=ON"
 	@scripts/lint $(BUILD)
 
 clean:

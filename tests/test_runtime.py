@@ -61,6 +61,17 @@ class Settings(Case):
         self.assertIn(FORCED["YOKE_DEVICES"] + ":0", listing)
 
 
+class Exit(Case):
+    def test_a_program_may_end_while_its_device_starts(self):
+        program = self.build("brief")
+        env = {"YOKE_DEVICES": FORCED["YOKE_DEVICES"] + ":0"}
+        table = run(program, env=env | {"YOKE_REPORT": "1"}).stderr
+        self.assertNotIn("No device was started", table)
+        for milliseconds in range(0, 80, 2):
+            done = run(program, milliseconds, env=env)
+            self.assertEqual((done.returncode, done.stdout, done.stderr), (3, "done\n", ""))
+
+
 class Cache(Case):
     def check(self, program, cache):
         done, report = run_reported(program, env=FORCED | {"XDG_CACHE_HOME": str(cache)})

@@ -86,6 +86,22 @@ WRAP(int, __cxa_atexit, void (*handler)(void *), void *argument, void *module) {
     return inside ? 0 : NEXT(__cxa_atexit)(handler, argument, module);
 }
 
+/* Once exit has finalised a library, a dlopen of something that needs it would initialise it again.
+ * The wait is bounded, in case the caller holds the loader's lock. The last call must stay a tail
+ * call, since dlopen searches the paths of the module that it returns to. */
+static atomic_bool loading_stopped;
+
+WRAP(void *, dlopen, const char *file, int flags) {
+    static const struct timespec pause = {2, 0};
+    if (inside && loading_stopped) OS(nanosleep, (long)&pause);
+    return NEXT(dlopen)(file, flags);
+}
+
+static void stop_loading(void) {
+    loading_stopped = true;
+    (void)dlsym(RTLD_DEFAULT, "dlopen"); /* waits for a load that has begun */
+}
+
 static int thread_count(void) {
     size_t size = 0;
     char *status = file_read("/proc/self/status", &size),
@@ -153,4 +169,4 @@ static bool hides_libc(void) {
     return false;
 }
 
-const struct interposition interposition = {in_force, catch_faults, hides_libc};
+const struct interposition interposition = {in_force, catch_faults, stop_loading, hides_libc};

@@ -8,7 +8,8 @@
 struct interposition {
     bool (*in_force)(void);
     void (*catch_faults)(void);
-    bool (*hides_libc)(void); /* the program has its own meaning for a name that drivers use */
+    void (*stop_loading)(void); /* drivers load no more libraries, since the process is ending */
+    bool (*hides_libc)(void);   /* the program has its own meaning for a name that drivers use */
 };
 extern const struct interposition interposition __attribute__((weak));
 

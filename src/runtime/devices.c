@@ -233,3 +233,7 @@ void devices_start(bool wait) {
     }
     if (wait && devices_state == DEVICES_STARTING) errand_wait(&errand);
 }
+
+void devices_abandon(void) {
+    if (devices_state == DEVICES_STARTING && interposed) interposition.stop_loading();
+}

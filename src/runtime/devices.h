@@ -16,6 +16,8 @@ void devices_survey(void);
 /* Starts the devices now if a named one looks absent, so that the error comes at once. */
 void devices_check_names(void);
 void devices_start(bool wait);
+/* At exit: gives up a start that has not finished. */
+void devices_abandon(void);
 /* Notices a library that reaches memory without page faults, and makes memory eager. */
 void devices_check_neighbours(void);
 

@@ -7,6 +7,8 @@
 
 enum { KNOWN_PLANS = 40, OPENCL_TABLE_BUFFERS = 8, MAX_WINDOWS = 48, MAX_CHUNKS = 4096 };
 #define MAX_SCRATCH (1024 * MIB)
+/* Stands for the call that queues a kernel, which is far slower the first time. */
+#define LAUNCH_CALL_SECONDS 3e-6
 
 /* Spans that a root reaches directly become windows, in order of root. */
 static struct layout make_layout(const struct job *job, const struct store *store,
@@ -215,9 +217,9 @@ static enum prepared queue(struct chunk_launch *launch, void *kernel, struct par
         transfer_place(transfer) && bind_all(launch, part) ? transfer_prepare(transfer) : NO_ROOM;
     /* Uploads are waited for here, so that the kernel can be timed alone. */
     if (result == PREPARED && transfer->uploaded > 4 * MIB) device->backend->wait(device);
-    share->started = now();
     if (result == PREPARED && !device->backend->launch(device, kernel, &call))
         result = DEVICE_FAILED;
+    share->started = now() - LAUNCH_CALL_SECONDS;
     if (result == PREPARED && !transfer_commit(transfer)) store_lost(share->store);
     if (result != PREPARED) device->backend->wait(device);
     transfer_release(transfer);

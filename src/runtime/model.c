@@ -62,7 +62,7 @@ struct forecast model_forecast(const struct job *job, const struct store *store,
         .device = share * model_device(job, store) *
                   (history->device_factor > 0 ? history->device_factor : 1),
         .copying = share * (cost.copied / PAGEABLE_BYTES +
-                            job->site->aftermath / MAX(job->site->launches, 1)),
+                            job->site->aftermath / (job->site->launches + 4)),
         .moving = share * ((cost.missing + cost.written) / link + cost.unpinned / PINNING_BYTES),
         .fetching = share * cost.stale / link,
     };

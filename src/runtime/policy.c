@@ -20,7 +20,7 @@ bool policy_moves(struct account *account, struct history *history, struct forec
     double saved = gain(forecast), net = saved - forecast.moving;
     if (net >= 0) {
         account->credit = MIN(account->credit + net, MAX_CREDIT);
-        *history = (struct history){history->cpu_factor, history->device_factor, 0, 0};
+        history->regret = history->bets_lost = 0;
         return true;
     }
     /* The data is on the device. It stays until that has cost as much as a round trip would. */
@@ -45,4 +45,10 @@ void policy_learn(double *factor, double measured, double modelled) {
     double latest = measured / modelled;
     /* Noise and first touches only ever slow a run down, so a faster one counts at once. */
     *factor = *factor > 0 && latest > *factor ? 0.7 * *factor + 0.3 * latest : latest;
+}
+
+void policy_doubt(struct history *history) {
+    enum { TRUSTED_LAUNCHES = 4 };
+    if (history->launches < TRUSTED_LAUNCHES && history->device_factor > 1)
+        history->device_factor *= 0.7;
 }

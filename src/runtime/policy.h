@@ -23,6 +23,9 @@ bool policy_starts(const struct account *account, struct forecast forecast);
 /* Whether a device could be the better place for the loop, now or after more calls. */
 bool policy_is_tempted(struct forecast forecast);
 bool policy_moves(struct account *account, struct history *history, struct forecast forecast);
+/* Call on each decision for the CPU. A first launch also loads its kernel and closes pages, so a
+ * poor verdict that rests on few launches fades until the device gets another try. */
+void policy_doubt(struct history *history);
 /* Updates a factor of measured over modelled time. */
 void policy_learn(double *factor, double measured, double modelled);
 

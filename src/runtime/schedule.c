@@ -115,7 +115,8 @@ static struct decision decide(int64_t begin, bool whole) {
     }
     if (!store && measured && policy_starts(&account, forecast)) devices_start(false);
     /* What a launch led to long ago counts for less, so a device is tried again in time. */
-    site->aftermath = 0.99 * site->aftermath;
+    site->aftermath = (site->launches < 8 ? 0.8 : 0.99) * site->aftermath;
+    policy_doubt(&site->history);
     struct decision decision = {.end = job.trips, .hopeless = !tempted};
     if (!whole && waiting && !measured && forecast.cpu > PIECE_SECONDS / 8)
         decision.end = piece_end(begin, 1.0 / 16);
@@ -183,6 +184,7 @@ bool schedule_finish(struct __yoke_call *call) {
     call->merge = LENGTH(job.totals) > 0;
     site->iterations[true] += (uint64_t)job.moved * call->inner;
     job.known->seconds += job.kernel_seconds;
+    site->history.launches += site->history.launches < INT_MAX;
     site->launches = 0.98 * site->launches + 1;
     site->aftermath = 0.98 * site->aftermath;
     if (job.moved && !pieces.count)

@@ -30,6 +30,7 @@ struct known_shape {
 struct history {
     double cpu_factor, device_factor;
     double regret; /* lost by staying on a device that is slower */
+    int launches;  /* that device_factor rests on */
     int bets_lost; /* uploads in a row that the next calls did not repay */
 };
 
