@@ -99,7 +99,8 @@ WRAP(void *, dlopen, const char *file, int flags) {
 
 static void stop_loading(void) {
     loading_stopped = true;
-    (void)dlsym(RTLD_DEFAULT, "dlopen"); /* waits for a load that has begun */
+    /* The lookup waits for a load that has begun. */
+    if (!dlsym(RTLD_DEFAULT, "dlopen")) dlerror();
 }
 
 static int thread_count(void) {

@@ -37,7 +37,7 @@ void heap_lock(bool locked) { (locked ? pthread_mutex_lock : pthread_mutex_unloc
 
 static size_t machine_memory(void) {
     static _Atomic size_t bytes;
-    struct sysinfo info;
+    struct sysinfo info = {0};
     if (!bytes && !OS(sysinfo, (long)&info)) bytes = info.totalram * info.mem_unit;
     return bytes;
 }

@@ -108,7 +108,7 @@ static bool is_remembered(const struct span *span) {
     struct remembered *entry = span->remembered;
     size_t size = range_size(span->range);
     if (entry->bytes && !memcmp(entry->bytes, (char *)span->range.lo, size)) return true;
-    if (!entry->bytes) entry->bytes = checked(malloc(size));
+    if (!entry->bytes) entry->bytes = checked(malloc(size + 1));
     memcpy(entry->bytes, (char *)span->range.lo, size);
     return false;
 }
