@@ -32,7 +32,7 @@ int main(void) {
 #pragma omp single
     {
 #pragma omp taskloop grainsize(30000)
-        for (int i = 0; i < n; i++) a[i] *= b[n - 1 - i];
+        for (size_t i = 0; i < (size_t)n; i++) a[i] *= b[n - 1 - i];
         printf("%ld\n", total(a, n));
     }
     printf("a %016llx\n", hash(a, n * sizeof *a));
