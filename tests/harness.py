@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("TEST_BUILD", TESTS.parent / "build")).resolve()
 YOKECC = BUILD / "bin/yokecc"
 DEVICE = os.environ.get("TEST_DEVICE", "opencl")
 FORCED = {"YOKE_DEVICES": DEVICE, "YOKE_POLICY": "device"}
+ANSWER = "41287500.0\n"  # what scenarios/basic.c prints
 
 
 def run(*command, env=None, cwd=None, check=False, stdin=None):

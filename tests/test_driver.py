@@ -2,10 +2,9 @@
 import shutil
 import sys
 
-from harness import FORCED, TESTS, YOKECC, Case, moved, run, run_reported
+from harness import ANSWER, FORCED, TESTS, YOKECC, Case, moved, run, run_reported
 
 BASIC = (TESTS / "scenarios/basic.c").read_text()
-ANSWER = "41287500.0\n"
 CTYPES = """
 import ctypes, sys
 import numpy as np

@@ -1,9 +1,7 @@
 """Settings, the report, and the kernel cache, as a user meets them."""
 import concurrent.futures
 
-from harness import BUILD, FORCED, Case, moved, run, run_reported
-
-ANSWER = "41287500.0\n"
+from harness import ANSWER, BUILD, FORCED, Case, moved, run, run_reported
 
 
 class Report(Case):

@@ -7,9 +7,8 @@
 static ast *enclosing(const struct site *site, ast *node, unsigned words) {
     const struct source *source = &site->unit->source;
     for (; node && node != site->scope->parent; node = node->parent) {
-        int index = source_directive_from(source, node->begin) - 1;
-        if (index >= 0 && source->directives[index].statement == node->begin &&
-            source->directives[index].construct & words &&
+        const struct directive *directive = source_directive_above(source, node->begin);
+        if (directive && directive->construct & words &&
             (!node->parent || node->parent->begin != node->begin))
             return node;
     }

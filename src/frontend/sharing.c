@@ -199,11 +199,10 @@ static void capture(struct lifter *lifter, ast *reference) {
     }
     if (bind_reduction(sharing, reference) || bind_private(sharing, reference)) return;
     unsigned uses = ast_uses(site->loop, reference->decl);
-    bool zeroed = false;
-    if (!site_thread_owns(site, reference) && ast_scalar(reference) &&
-        is_set_under_critical(site, reference)) {
+    bool zeroed = false, shared = !site_thread_owns(site, reference);
+    if (shared && ast_scalar(reference) && is_set_under_critical(site, reference)) {
         bind_written(sharing, reference, true);
-    } else if (!site_thread_owns(site, reference)) {
+    } else if (shared) {
         bind_shared(sharing, reference);
     } else if (!has_fixed_chunks(site, false) && is_scratch_buffer(site, reference, &zeroed)) {
         bind_buffer(sharing, reference, zeroed);
@@ -262,11 +261,7 @@ static void check_clauses(struct sharing *sharing) {
 /* Old code often leaves an inner loop's variable shared, and a CPU's registers hide the race. */
 static void check_shared_scalars(struct sharing *sharing, ast *node) {
     const struct source *source = &sharing->site->unit->source;
-    int index = source_directive_from(source, node->begin) - 1;
-    const struct directive *directive =
-        index >= 0 && source->directives[index].statement == node->begin
-            ? &source->directives[index]
-            : NULL;
+    const struct directive *directive = source_directive_above(source, node->begin);
     if (directive && directive->construct & OMP_ATOMIC) return;
     if (node->kind == CXCursor_DeclRefExpr && is_place(node) && ast_scalar(node) &&
         ast_use(node) & USE_WRITE && ast_uses(sharing->site->loop, node->decl) & USE_READ &&

@@ -102,6 +102,12 @@ int source_directive_from(const struct source *source, unsigned offset) {
     return COUNT_BELOW(source->directives, offset);
 }
 
+const struct directive *source_directive_above(const struct source *source, unsigned offset) {
+    int index = source_directive_from(source, offset) - 1;
+    if (index < 0 || source->directives[index].statement != offset) return NULL;
+    return &source->directives[index];
+}
+
 char *source_slice(struct source *source, unsigned begin, unsigned end) {
     char *slice =
         memcpy(arena_alloc(&source->arena, end - begin + 1), source->plain + begin, end - begin);

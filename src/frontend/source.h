@@ -45,6 +45,8 @@ struct marker source_locate(const struct source *source, unsigned offset);
 char *source_slice(struct source *source, unsigned begin, unsigned end);
 /* The index of the first directive that starts at or after the offset. */
 int source_directive_from(const struct source *source, unsigned offset);
+/* The directive just above the statement that starts at the offset, or NULL. */
+const struct directive *source_directive_above(const struct source *source, unsigned offset);
 
 /* Replaces a piece of the text. At one offset, edits apply in order of rank. */
 void source_edit(struct source *source, unsigned begin, unsigned end, int rank, const char *text);

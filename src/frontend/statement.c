@@ -250,10 +250,8 @@ static void lift_simd(struct lifter *lifter, ast *node, const struct directive *
 
 /* Returns whether the statement has a directive, and has been lifted under it. */
 static bool lift_directed(struct lifter *lifter, ast *node) {
-    const struct source *source = &lifter->unit->source;
-    int index = source_directive_from(source, node->begin) - 1;
-    if (index < 0 || source->directives[index].statement != node->begin) return false;
-    const struct directive *directive = &source->directives[index];
+    const struct directive *directive = source_directive_above(&lifter->unit->source, node->begin);
+    if (!directive) return false;
     if (directive->construct == OMP_ATOMIC)
         lift_atomic(lifter, node, directive);
     else if (directive->construct == OMP_SIMD && node->kind == CXCursor_ForStmt)

@@ -16,6 +16,11 @@ struct piece {
 
 static bool needs_upload(unsigned needs) { return needs & NEED_READ || !(needs & NEED_FULL); }
 
+/* The span's need, if it has exactly one. */
+static const struct run *only_need(const struct span *span) {
+    return LENGTH(span->needs.runs) == 1 ? span->needs.runs : NULL;
+}
+
 static struct location span_at(const struct span *span, uintptr_t address) {
     return (struct location){span->at.buffer, span->at.offset + (address - span->range.lo)};
 }
@@ -67,7 +72,7 @@ static bool queue_pieces(struct transfer *transfer, enum direction direction) {
 
 static bool place_in_staging(struct transfer *transfer, struct span *span) {
     struct device *device = transfer->store->device;
-    const struct run *only = LENGTH(span->needs.runs) == 1 ? span->needs.runs : NULL;
+    const struct run *only = only_need(span);
     bool suits = only && !needs_upload(only->value) && range_covers(only->range, span->range) &&
                  range_size(span->range) <= MAX_MAPPED;
     char *mapped = suits && device->staging_buffer ? stage(transfer, span->range, 1) : NULL;
@@ -79,7 +84,7 @@ static bool place_in_staging(struct transfer *transfer, struct span *span) {
 }
 
 static bool place_remembered(struct store *store, struct span *span) {
-    const struct run *only = LENGTH(span->needs.runs) == 1 ? span->needs.runs : NULL;
+    const struct run *only = only_need(span);
     size_t size = range_size(span->range);
     if (!only || only->value != (NEED_READ | NEED_VALID) || range_size(only->range) != size ||
         size > MAX_MAPPED || store->limit < 64 * MIB)
@@ -275,10 +280,11 @@ bool transfer_commit(struct transfer *transfer) {
     EACH (pages, transfer->tight_writes)
         block_set(block_in(*pages), *pages, state_bit(transfer->store) | STATE_STALE);
     bool queued = queue_pieces(transfer, TO_HOST);
-    EACH (span, transfer->spans)
-        if (queued && span->block && LENGTH(span->needs.runs) == 1 &&
-            !(span->needs.runs->value & NEED_WRITE))
+    EACH (span, transfer->spans) {
+        const struct run *only = only_need(span);
+        if (queued && span->block && only && !(only->value & NEED_WRITE))
             read_ahead(transfer->store, span);
+    }
     return queued;
 }
 

@@ -4,20 +4,20 @@
 #define START_COST 0.1
 #define MAX_CREDIT 0.5
 
-static double gain(struct forecast forecast) {
+double policy_gain(struct forecast forecast) {
     return forecast.cpu - forecast.device - forecast.copying;
 }
 
 bool policy_is_tempted(struct forecast forecast) {
-    return gain(forecast) > 0.1 * forecast.cpu || forecast.fetching > 0;
+    return policy_gain(forecast) > 0.1 * forecast.cpu || forecast.fetching > 0;
 }
 
 bool policy_starts(const struct account *account, struct forecast forecast) {
-    return account->promise + MAX(gain(forecast), 0) >= START_COST;
+    return account->promise + MAX(policy_gain(forecast), 0) >= START_COST;
 }
 
 bool policy_moves(struct account *account, struct history *history, struct forecast forecast) {
-    double saved = gain(forecast), net = saved - forecast.moving;
+    double saved = policy_gain(forecast), net = saved - forecast.moving;
     if (net >= 0) {
         account->credit = MIN(account->credit + net, MAX_CREDIT);
         history->regret = history->bets_lost = 0;

@@ -29,4 +29,7 @@ void policy_doubt(struct history *history);
 /* Updates a factor of measured over modelled time. */
 void policy_learn(double *factor, double measured, double modelled);
 
+/* Seconds that a device saves once the data is in place. Negative if it is slower. */
+double policy_gain(struct forecast forecast);
+
 #endif

@@ -123,8 +123,7 @@ static struct decision decide(int64_t begin, bool whole) {
     if (!whole && waiting && measured && devices_state != DEVICES_UNTRIED)
         decision.end = piece_end(begin, MIN(PIECE_SECONDS / forecast.cpu, 1));
     double part = (double)(decision.end - begin) / (double)(job.trips - begin);
-    if (measured)
-        account.promise += part * MAX(forecast.cpu - forecast.device - forecast.copying, 0);
+    if (measured) account.promise += part * MAX(policy_gain(forecast), 0);
     if (measured && forecast.cpu < QUIET_SECONDS && forecast.fetching == 0 && !begin)
         site->quiet = true;
     decision.fetches = forecast.fetching > 0;
