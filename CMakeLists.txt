@@ -32,7 +32,7 @@ find_path(CUDA_INCLUDE nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/loca
 
 function(add_layer name)
   file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/(main|cuda|cuda_absent|no_loader|wrapped)\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(main|cuda|cuda_absent|no_loader|wrapped|preinit|tls_mark)\\.c$")
   add_library(${name} OBJECT ${sources})
 endfunction()
 foreach(layer util ir analysis codegen device memory interpose runtime frontend driver)

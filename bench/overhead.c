@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static double a[100];
+/* How the threads share cache lines must not depend on the linker. */
+static _Alignas(64) double a[100];
 
 static void loops(void) {
     for (int k = 0; k < 300000; k++) {

@@ -14,6 +14,14 @@ class Choosing(Case):
         env = environment() | {"STAND_IN_DEVICES": "3", "YOKE_DEVICES": "cuda:0,cuda:1,cuda:2"}
         self.assertEqual(run(self.build("lengthy", "-O0"), env=env, check=True).stdout, expected)
 
+    def test_a_thread_gives_way_to_a_compile_unless_it_has_data_of_its_own(self):
+        for way, replaced in ("NOTHING", 1), ("DATA", 0), ("ZEROS", 0), ("KEY", 0):
+            env = environment() | {"YOKE_DEVICES": "cuda", "XDG_CACHE_HOME": str(self.folder / way)}
+            with self.subTest(way):
+                expected = run(self.build("lending", f"-D{way}", compiler="gcc"), check=True).stdout
+                self.assertEqual(run(self.build("lending", f"-D{way}"), env=env, check=True).stdout,
+                                 expected.replace("replaced 0", f"replaced {replaced}"))
+
 
 class Deferring(Case):
     def compile(self, compiler, source):

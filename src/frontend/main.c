@@ -9,10 +9,6 @@
 
 #include <errno.h>
 
-static bool starts_with(const char *text, const char *prefix) {
-    return !strncmp(text, prefix, strlen(prefix));
-}
-
 /* The last flag that starts so, or NULL. */
 static const char *last_flag(char **flags, const char *prefix) {
     const char *found = NULL;

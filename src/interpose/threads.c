@@ -62,6 +62,14 @@ WRAP(int, thrd_create, thrd_t *thread, thrd_start_t routine, void *argument) {
     return NEXT(thrd_create)(thread, routine, argument);
 }
 
+#define WRAP_KEY(name)                                                                             \
+    WRAP(int, name, void *key, void (*destructor)(void *)) {                                       \
+        if (!inside && !is_openmp_runtime(__builtin_return_address(0))) program_has_keys = true;   \
+        return NEXT(name)(key, destructor);                                                        \
+    }
+WRAP_KEY(pthread_key_create)
+WRAP_KEY(tss_create)
+
 WRAP(int, pthread_attr_setstack, pthread_attr_t *attributes, void *stack, size_t size) {
     if (!inside) hold_forever(range_of(stack, size));
     return NEXT(pthread_attr_setstack)(attributes, stack, size);
@@ -122,8 +130,10 @@ static void in_child(void) { own_threads = 0; }
 
 __attribute__((constructor(101))) static void watch_threads(void) {
     unblock_segv();
+    inside_enter();
     pthread_key_create(&own_thread_key, on_own_thread_exit);
     pthread_key_create(&main_thread_key, on_main_thread_exit);
+    inside_leave();
     pthread_setspecific(main_thread_key, &main_thread_key);
     pthread_atfork(NULL, NULL, in_child);
 }

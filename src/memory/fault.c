@@ -7,6 +7,8 @@
 #include "memory/block.h"
 
 #define MAX_WINDOW (16 * MIB)
+/* Many hosts put what a device sends in their last cache, where a small window stays until read. */
+#define MAX_SCAN_WINDOW HUGE_PAGE
 #define SCAN_GAP (32 * KIB) /* a touch this close to the last window continues it */
 #define SMALLEST_AHEAD (256 * KIB)
 #define SMALLEST_REACH (64 * KIB)
@@ -62,7 +64,8 @@ static void note_touch(struct block *block, uintptr_t page) {
 /* Windows of huge pages end on their boundaries, which keeps those pages whole. */
 static struct range next_window(const struct block *block, struct range last, uintptr_t page,
                                 bool forward) {
-    size_t size = MIN(range_size(last) * (range_size(last) < SMALLEST_AHEAD ? 4 : 2), MAX_WINDOW);
+    size_t size =
+        MIN(range_size(last) * (range_size(last) < SMALLEST_AHEAD ? 4 : 2), MAX_SCAN_WINDOW);
     size = MAX(size, block->usual_window);
     size_t unit = size >= HUGE_PAGE ? HUGE_PAGE : PAGE;
     return forward ? (struct range){last.hi, round_up(page + size, unit)}

@@ -1,6 +1,7 @@
 #include "runtime/decide.h"
 
 #include "memory/inside.h"
+#include "runtime/cores.h"
 #include "runtime/lesson.h"
 #include "runtime/model.h"
 #include "runtime/prepare.h"
@@ -15,6 +16,11 @@
 #define SKETCH_SECONDS 10e-3
 /* Another cut must be this much better to replace one. */
 #define BETTER 0.95
+
+/* A pause in the loops that leaves a core spare, and the time from there to a device's first
+ * launch. */
+#define SPARE_SECONDS 20e-3
+#define START_SECONDS 0.25
 
 /* A first run also starts threads and touches fresh pages. */
 enum { TRUSTED_SAMPLES = 2 };
@@ -31,6 +37,7 @@ static struct {
     double idle;      /* in all, outside the loops that are thought about */
     double reopening; /* as far as it is in the account */
     double retreat_ends;
+    double soonest; /* that a device could have been ready, without taking a busy core */
 } times;
 
 bool job_can_split(const struct job *job) {
@@ -102,7 +109,10 @@ static struct decision stay(struct job *job, int64_t begin, struct forecast fore
     policy_doubt(&site->history);
     struct decision decision = {.end = job->trips,
                                 .hopeless = !policy_is_tempted(forecast),
-                                .fetches = forecast.fetching > 0};
+                                .fetches = forecast.fetching > 0,
+                                .lends_core = errands_at_work > 0 &&
+                                              !(site->source->form & FORM_TEAM) &&
+                                              core_can_be_lent()};
     waiting &= !(site->source->form & FORM_WHOLE);
     if (waiting && !measured && forecast.cpu > PIECE_SECONDS / 8)
         decision.end = piece_end(job, begin, 1.0 / 32);
@@ -124,10 +134,12 @@ static struct decision stay(struct job *job, int64_t begin, struct forecast fore
 
 static void keep_time(struct site *site, int64_t begin) {
     double time = now();
-    if (times.first == 0) times.first = times.last = times.loop_ended = time;
+    if (times.first == 0) times.first = times.last = time;
     policy_note_time(&account, time - times.last);
     times.last = time;
     if (begin) return;
+    if (time - times.loop_ended > SPARE_SECONDS)
+        times.soonest = MIN(times.soonest, times.loop_ended + START_SECONDS);
     times.idle += MAX(time - times.loop_ended, 0);
     times.loop_ended = time;
     site->gap = site->history.cpu_factor > 0 ? times.idle - site->idle : INFINITY;
@@ -171,7 +183,9 @@ static void note_promise(const struct site *site, double seconds) {
     struct forecast forecast = site->call.forecast;
     forecast.device *= MAX(seconds / site->call.part / forecast.cpu, 1);
     forecast.cpu = seconds / site->call.part;
-    policy_note_cpu(&account, forecast, site->gap, site->call.part);
+    /* After an early start, only what it really saves counts. */
+    double reached = lesson.early ? 0 : MIN(MAX((now() - times.soonest) / seconds, 0), 1);
+    policy_note_cpu(&account, forecast, site->gap, site->call.part, reached);
 }
 
 void decide_note_cpu(struct site *site, double seconds, double modelled, double pulled) {
@@ -191,15 +205,26 @@ static void consider_starting(const struct site *site, struct forecast forecast)
     enum start start = site->history.cpu_samples < TRUSTED_SAMPLES
                            ? START_NOT
                            : policy_starts(&account, forecast, site->gap, times.last - times.first);
-    if (start == START_NOW || (forecast.cpu > QUIET_SECONDS && lesson_says_start()))
+    if (forecast.cpu > QUIET_SECONDS && lesson.hurried) start = START_NOW;
+    if (start != START_NOT && devices_state == DEVICES_UNTRIED) lesson_note_setup();
+    if (start == START_NOW || (start == START_WHEN_SPARE && cores_left_free() > 0))
         devices_start(false);
     else if (start == START_WHEN_SPARE)
         devices_start_when_spare();
 }
 
+void decide_begin(void) {
+    times.loop_ended = now();
+    times.soonest = INFINITY;
+    lesson_read();
+    if (lesson.early && devices_start_beside()) devices_start_when_spare();
+}
+
 void decide_end(void) {
     policy_settle(&account, unsettled);
-    lesson_write(policy_was_worthwhile(&account) && devices_state != DEVICES_NONE);
+    if (devices_state == DEVICES_UNTRIED) lesson_note_setup();
+    lesson_write(devices_state == DEVICES_NONE ? (struct lesson){0}
+                                               : policy_lesson(&account, lesson));
 }
 
 struct decision decide(struct job *job, int64_t begin, struct cut *cut) {

@@ -12,6 +12,7 @@ struct decision {
     int64_t end;     /* if not, the CPU runs up to here, and then asks again */
     bool hopeless;   /* no device would be faster */
     bool fetches;    /* some of its data is only on a device */
+    bool lends_core; /* the CPU's piece leaves a core to a start or a compile */
     double modelled; /* the model's seconds for that, or 0 */
     double rests_until;
 };
@@ -30,7 +31,8 @@ struct decision decide(struct job *job, int64_t begin, struct cut *cut);
 void decide_learn(const struct job *job, const struct cut *cut, struct outcome outcome);
 /* After the CPU has run a loop, of whose time it lost `pulled` to closed pages. */
 void decide_note_cpu(struct site *site, double seconds, double modelled, double pulled);
-/* At exit. */
+/* Before main, and at exit. */
+void decide_begin(void);
 void decide_end(void);
 bool job_can_split(const struct job *job);
 

@@ -1,12 +1,11 @@
 #include "runtime/devices.h"
 
 #include "memory/inside.h"
+#include "runtime/cores.h"
 #include "runtime/kernels.h"
-#include "runtime/model.h"
 #include "runtime/schedule.h"
 #include "runtime/settings.h"
 #include "runtime/trace.h"
-#include "util/openmp.h"
 
 #include <fcntl.h>
 #include <linux/futex.h>
@@ -18,17 +17,23 @@
 _Atomic enum devices_state devices_state;
 int device_count;
 const char *devices_missing;
+atomic_int errands_at_work;
 static bool interposed;
 static atomic_int hurried;
-static int cores;
 static int rank; /* see local_rank */
 
 static void *run_errand(void *context) {
     struct errand *errand = context;
     errand->run(errand);
+    errands_at_work--;
     errand->done = true;
     OS(futex, (long)&errand->done, FUTEX_WAKE_PRIVATE, INT_MAX);
     return NULL;
+}
+
+static void *run_beside(void *errand) {
+    if (CPU_COUNT(&first_cores)) sched_setaffinity(0, sizeof first_cores, &first_cores);
+    return run_errand(errand);
 }
 
 /* Without the wrappers, nothing stops a driver from installing handlers, so they are put back. */
@@ -49,10 +54,11 @@ static void run_unwrapped(struct errand *errand) {
 void errand_start(struct errand *errand) {
     pthread_attr_t attributes;
     pthread_t thread;
+    errands_at_work++;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, 32 * MIB);
-    if (!interposed || pthread_create(&thread, &attributes, run_errand, errand))
+    if (!interposed || pthread_create(&thread, &attributes, run_beside, errand))
         run_unwrapped(errand);
     pthread_attr_destroy(&attributes);
 }
@@ -198,6 +204,8 @@ static double process_seconds(void) {
 /* Threads that meet at barriers all lose the time that one of them loses. */
 static void await_spare_core(void) {
     static const struct timespec pause = {0, 10000000};
+    cpu_set_t allowed;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) ? CPU_SETSIZE : CPU_COUNT(&allowed);
     double time = now(), used = process_seconds();
     for (int idle = 0; idle < 2 && !hurried;) {
         OS(futex, (long)&hurried, FUTEX_WAIT_PRIVATE, 0, (long)&pause);
@@ -211,7 +219,9 @@ static void await_spare_core(void) {
 
 static void start(struct errand *errand) {
     (void)errand;
+    errands_at_work--;
     await_spare_core();
+    errands_at_work++;
     hurried = true;
     double began = now();
     if (&interposition && interposition.hides_libc()) {
@@ -238,14 +248,16 @@ static void in_child(void) {
     devices_state = DEVICES_NONE;
 }
 
+bool devices_start_beside(void) { return &interposition && interposition.in_force(); }
+
 static struct errand starter = {start, false};
 
-static void begin_starting(void) {
+void devices_start_when_spare(void) {
     enum devices_state untried = DEVICES_UNTRIED;
     if (atomic_compare_exchange_strong(&devices_state, &untried, DEVICES_STARTING)) {
         rank = local_rank();
         devices_check_neighbours();
-        interposed = &interposition && interposition.in_force() && private_start();
+        interposed = devices_start_beside() && private_start();
         pthread_atfork(NULL, NULL, in_child);
         hurried |= !interposed;
         inside_enter();
@@ -256,18 +268,11 @@ static void begin_starting(void) {
 
 void devices_start(bool wait) {
     if (!atomic_exchange(&hurried, true)) OS(futex, (long)&hurried, FUTEX_WAKE_PRIVATE, 1);
-    begin_starting();
+    devices_start_when_spare();
     if (wait && devices_state == DEVICES_STARTING) errand_wait(&starter);
 }
 
 bool devices_are_coming(void) { return hurried; }
-
-void devices_start_when_spare(void) {
-    if (devices_state != DEVICES_UNTRIED) return;
-    cores = omp_get_num_procs ? omp_get_num_procs() : 1;
-    if (cpu_threads() < cores) devices_start(false);
-    begin_starting();
-}
 
 void devices_give_up(const char *reason) {
     if (devices_state == DEVICES_STARTING) devices_start(true);

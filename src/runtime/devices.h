@@ -18,6 +18,8 @@ void devices_check_names(void);
 void devices_start(bool wait);
 /* The same, but not before the program leaves a core free, or devices_start() is called. */
 void devices_start_when_spare(void);
+/* Whether the program can run on during a start. */
+bool devices_start_beside(void);
 /* Whether a start is under way, or done. */
 bool devices_are_coming(void);
 /* At exit: gives up a start that has not finished. */
@@ -32,6 +34,8 @@ struct errand {
     void (*run)(struct errand *);
     atomic_int done;
 };
+/* Those that need a core just now. */
+extern atomic_int errands_at_work;
 /* Call inside. Where Yoke's wrappers are not in force, the work is done before this returns. */
 void errand_start(struct errand *errand);
 void errand_wait(struct errand *errand);

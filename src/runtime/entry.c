@@ -1,4 +1,5 @@
 /* The functions that generated code calls around a loop. */
+#include "runtime/cores.h"
 #include "runtime/schedule.h"
 #include "runtime/settings.h"
 #include "runtime/trace.h"
@@ -137,6 +138,7 @@ static int advance(struct __yoke_call *call, struct progress *progress, struct t
         if (team) team_release(team, NULL);
         progress->next = decision.end;
         start_timing(progress, decision.modelled);
+        if (decision.lends_core) core_lend();
         return give_cpu(call, progress, part);
     }
     struct pieces piece = {.count = 1,
@@ -246,6 +248,7 @@ int __yoke_begin(struct __yoke_site *source, struct __yoke_call *call) {
 int __yoke_next(struct __yoke_call *call) {
     struct progress *progress = (struct progress *)call->own;
     if (!progress->site) return false;
+    core_take_back();
     if (__yoke_counting) trace_share_end(progress->site->source);
     if (progress->started >= 0 && !progress->pieces)
         schedule_measured(progress->site, now() - progress->entered - progress->started,
@@ -268,6 +271,7 @@ __attribute__((constructor(102))) static void start_runtime(void) {
     __yoke_counting = settings.report_table || settings.report_path || settings.trace_path;
     process = OS(getpid, 0);
     devices_survey();
+    if (settings.policy == POLICY_AUTO && devices_state == DEVICES_UNTRIED) decide_begin();
 }
 
 __attribute__((destructor(101))) static void stop_runtime(void) {

@@ -60,10 +60,6 @@ enum foreign_library foreign_library(const char *path) {
     return judge(basename(path), libraries, COUNT_OF(libraries));
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return !strncmp(text, start, strlen(start));
-}
-
 enum foreign_call foreign_call(const char *name) {
     if (starts_with(name, "cu") || starts_with(name, "cl"))
         return judge(name, gpu_calls, COUNT_OF(gpu_calls));

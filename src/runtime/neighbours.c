@@ -28,7 +28,7 @@ static bool find_excused(const char *path, bool add) {
     return add;
 }
 
-static bool is_excused(const char *path) {
+bool neighbours_excuses(const char *path) {
     if (find_excused(path, false)) return true;
     enum foreign_library kind = foreign_library(path);
     return kind == LIBRARY_MPI || kind == LIBRARY_GPU;
@@ -38,7 +38,7 @@ static void excuse(const char *name, void *added) { *(bool *)added |= !find_excu
 
 static int excuse_needs(struct dl_phdr_info *module, size_t size, void *added) {
     (void)size;
-    if (is_excused(module->dlpi_name)) imports_libraries(module, excuse, added);
+    if (neighbours_excuses(module->dlpi_name)) imports_libraries(module, excuse, added);
     return 0;
 }
 
@@ -52,8 +52,8 @@ static void excuse_all_needs(void) {
 static bool is_programs(const void *code) {
     Dl_info module;
     if (!dladdr(code, &module)) return true;
-    if (!is_excused(module.dli_fname)) excuse_all_needs();
-    return !is_excused(module.dli_fname);
+    if (!neighbours_excuses(module.dli_fname)) excuse_all_needs();
+    return !neighbours_excuses(module.dli_fname);
 }
 
 void neighbours_yield(const char *name) {
@@ -107,7 +107,7 @@ static void suspect_call(const char *name, void *context) {
 static int find_suspects(struct dl_phdr_info *module, size_t size, void *suspects) {
     (void)size;
     if (!find_excused(module->dlpi_name, false)) suspect_library(module->dlpi_name, suspects);
-    if (is_excused(module->dlpi_name)) return 0;
+    if (neighbours_excuses(module->dlpi_name)) return 0;
     imports_libraries(module, suspect_library, suspects);
     imports_symbols(module, suspect_call, suspects);
     return 0;

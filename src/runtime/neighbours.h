@@ -9,6 +9,9 @@
 void neighbours_note_load(const char *path, int flags, const void *caller);
 void neighbours_note_lookup(const char *name, const void *caller);
 
+/* Whether a module is part of MPI or of a GPU's software, and so not the program's. */
+bool neighbours_excuses(const char *path);
+
 /* Makes memory eager, because the program uses what is named. */
 void neighbours_yield(const char *name);
 /* The library or call that last made memory less lazy, or NULL. */

@@ -27,7 +27,9 @@ static double sure_gain(struct forecast forecast, double gap) {
     return MAX(policy_gain(forecast) - MIN(forecast.moving, 2 * gap), 0);
 }
 
-void policy_note_cpu(struct account *account, struct forecast forecast, double gap, double part) {
+void policy_note_cpu(struct account *account, struct forecast forecast, double gap, double part,
+                     double reached) {
+    account->reach += reached * part * sure_gain(forecast, gap);
     account->promise += part * sure_gain(forecast, gap);
     account->worth += part * sure_gain(forecast, gap);
     account->hope += part * MAX(policy_gain(forecast), 0);
@@ -46,8 +48,13 @@ enum start policy_starts(const struct account *account, struct forecast forecast
     return account->promise + ahead >= START_COST ? START_WHEN_SPARE : START_NOT;
 }
 
-bool policy_was_worthwhile(const struct account *account) {
-    return account->worth >= BUSY_START_COST && !account->retreats;
+struct lesson policy_lesson(const struct account *account, struct lesson last) {
+    enum { RUNS_OF_REST = 8 };
+    if (account->retreats) return (struct lesson){.rest = RUNS_OF_REST};
+    if (account->worth >= BUSY_START_COST) return (struct lesson){true, true, 0};
+    if (last.rest) return (struct lesson){.rest = last.rest - 1};
+    bool pays = account->reach >= START_COST;
+    return (struct lesson){.early = pays, .rest = last.early && !pays ? RUNS_OF_REST : 0};
 }
 
 /* Forecasts miss what loops cost each other. So when the whole loses, every loop stays on the CPU
@@ -55,6 +62,7 @@ bool policy_was_worthwhile(const struct account *account) {
 double policy_settle(struct account *account, double saved) {
     account->balance = MIN(account->balance + saved, MAX_CREDIT);
     account->worth += saved;
+    account->reach += saved;
     if (account->balance == MAX_CREDIT) account->retreats = 0;
     if (account->balance > -(account->retreats ? MOST_LOSS : MOST_FIRST_LOSS)) return 0;
     double pause = -account->balance * (30 << MIN(account->retreats, 5));

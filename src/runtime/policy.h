@@ -35,12 +35,21 @@ struct account {
     double hope;    /* that it would have saved so far, at the most */
     double balance; /* that devices have lately saved, as measured */
     double worth;   /* saved in all, or surely would have been */
+    double reach;   /* the part of that which a start on a spare core would have been in time for */
     int retreats;
 };
 
-/* Host code that ran for `gap` since a loop's last call may have touched its data. */
-/* For the `part` of a forecast that the CPU is about to run. */
-void policy_note_cpu(struct account *account, struct forecast forecast, double gap, double part);
+/* What one run of a program tells the next about starting a device. */
+struct lesson {
+    bool early;         /* as soon as the program has a core to spare */
+    bool hurried;       /* at its first loop, if not before */
+    unsigned char rest; /* runs until an early start, which did not pay, may be tried again */
+};
+
+/* The CPU has run `part` of a forecast, and an early start would have been in time for `reached` of
+ * that. Host code that ran for `gap` since the loop's last call may have touched its data. */
+void policy_note_cpu(struct account *account, struct forecast forecast, double gap, double part,
+                     double reached);
 void policy_note_time(struct account *account, double seconds);
 /* Whether the loops so far, and the rest of this one, promise to repay a start. That costs less
  * while the program leaves a core free. */
@@ -49,8 +58,8 @@ enum start policy_starts(const struct account *account, struct forecast forecast
                          double elapsed);
 /* Enters what was saved, or lost. Returns 0, or for how long devices must now be left alone. */
 double policy_settle(struct account *account, double saved);
-/* Whether a run like this one should start a device at its first loop. */
-bool policy_was_worthwhile(const struct account *account);
+/* For the next run, at the end of one that followed `last`. */
+struct lesson policy_lesson(const struct account *account, struct lesson last);
 /* Whether a device could be the better place for the loop, now or after more calls. */
 bool policy_is_tempted(struct forecast forecast);
 bool policy_moves(struct account *account, struct history *history, struct forecast forecast);

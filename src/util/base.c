@@ -21,6 +21,10 @@ void *checked(void *memory) {
     return memory;
 }
 
+bool starts_with(const char *text, const char *start) {
+    return !strncmp(text, start, strlen(start));
+}
+
 double now(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);

@@ -18,6 +18,8 @@ _Noreturn void fatal(const char *format, ...) PRINTF_LIKE(1);
 /* Returns `memory`, or stops the process if an allocation gave NULL. */
 void *checked(void *memory);
 
+bool starts_with(const char *text, const char *start);
+
 /* Seconds on the monotonic clock. */
 double now(void);
 

@@ -10,5 +10,6 @@ int omp_get_num_threads(void) __attribute__((weak));
 int omp_get_max_threads(void) __attribute__((weak));
 int omp_get_thread_limit(void) __attribute__((weak));
 int omp_get_thread_num(void) __attribute__((weak));
+void omp_set_num_threads(int) __attribute__((weak));
 
 #endif

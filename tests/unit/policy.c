@@ -37,7 +37,7 @@ static double start_time(struct forecast forecast, double gap, enum start urge) 
     for (int call = 0; call * (forecast.cpu + gap) < 10; call++) {
         double time = call * (forecast.cpu + gap);
         if (policy_starts(&account, forecast, gap, time) >= urge) return time + 1e-9;
-        policy_note_cpu(&account, forecast, gap, 1);
+        policy_note_cpu(&account, forecast, gap, 1, 0);
         policy_note_time(&account, forecast.cpu + gap);
     }
     return 0;
@@ -50,6 +50,31 @@ TEST(a_device_starts_once_it_promises_to_repay_that) {
     assert_true(start_time((struct forecast){.cpu = 2, .device = 0.1}, 5, START_NOW) == 1e-9);
     assert_true(start_time(light, 3e-3, START_WHEN_SPARE) == 0);
     assert_true(start_time((struct forecast){.cpu = 1e-3}, 20e-3, START_WHEN_SPARE) == 0);
+}
+
+/* The lesson of a run whose loops would save `worth`, and do save `saved` after an early start. */
+static struct lesson teach(struct lesson last, double worth, double reached, double saved) {
+    struct account account = {0};
+    if (last.early)
+        policy_settle(&account, saved);
+    else
+        policy_note_cpu(&account, (struct forecast){.cpu = worth}, 0, 1, reached);
+    return policy_lesson(&account, last);
+}
+
+TEST(a_run_tells_the_next_when_to_start) {
+    struct lesson none = {0}, late = teach(none, 0.3, 0.1, 0), early = teach(none, 0.3, 0.6, 0),
+                  great = teach(none, 2, 0, 0);
+    assert_true(!late.early && !late.hurried);
+    assert_true(early.early && !early.hurried && teach(early, 0, 0, 0.2).early);
+    assert_true(great.early && great.hurried && teach(great, 0, 0, 2).hurried);
+}
+
+TEST(an_early_start_that_does_not_pay_is_seldom_tried_again) {
+    struct lesson lesson = {0};
+    int tries = 0;
+    for (int run = 0; run < 100; run++) tries += (lesson = teach(lesson, 0.3, 1, 0.01)).early;
+    assert_in_range(tries, 5, 10);
 }
 
 /* Each launch saves or loses this part of the CPU's time. Returns the whole time over the CPU's. */
@@ -82,7 +107,9 @@ TEST(deferring_shrinks_only_when_it_has_not_paid) {
     assert_true(policy_expects_long_iterations(&history) && !history.shrinking);
 }
 
-RUN(CASE(deferring_shrinks_only_when_it_has_not_paid), CASE(a_time_loop_repays_its_upload),
+RUN(CASE(a_run_tells_the_next_when_to_start),
+    CASE(an_early_start_that_does_not_pay_is_seldom_tried_again),
+    CASE(deferring_shrinks_only_when_it_has_not_paid), CASE(a_time_loop_repays_its_upload),
     CASE(later_jobs_upload_at_once), CASE(touched_data_stays_near_the_cpus_time),
     CASE(a_slower_device_is_not_used), CASE(a_device_starts_once_it_promises_to_repay_that),
     CASE(a_losing_device_is_left_alone))
