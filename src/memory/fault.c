@@ -6,6 +6,9 @@
  * then spans their parts, and a crowd is expected again after the next launches. */
 #include "memory/block.h"
 
+#include "memory/inside.h"
+#include "util/openmp.h"
+
 #define MAX_WINDOW (16 * MIB)
 /* Many hosts put what a device sends in their last cache, where a small window stays until read. */
 #define MAX_SCAN_WINDOW HUGE_PAGE
@@ -101,7 +104,8 @@ static void serve_crowd(struct block *block, uintptr_t page, bool writing) {
 
 static void serve(struct block *block, uintptr_t page, bool writing) {
     struct crowd *crowd = &block->crowd;
-    if ((is_second(&crowd->first_toucher) || crowd->present) && crowd->reach) {
+    bool alone = !program_has_threads && !(omp_get_active_level && omp_get_active_level());
+    if (!alone && (is_second(&crowd->first_toucher) || crowd->present) && crowd->reach) {
         serve_crowd(block, page, writing);
         return;
     }

@@ -44,6 +44,17 @@ static void fetch_for_cpu(const struct span *spans) {
             if (need->value & NEED_VALID) memory_to_host(need->range, need->value & NEED_WRITE);
 }
 
+/* A fault in the CPU's share would wait for all that the devices have been given by then. */
+static void fetch_share(struct part part) {
+    int root_spans[LENGTH(job.program->roots) + 1];
+    if (part.begin == part.end) return;
+    struct span *spans = job_spans(&job, part, root_spans);
+    launching = true;
+    fetch_for_cpu(spans);
+    launching = false;
+    spans_free(spans);
+}
+
 static void note_traffic(struct site *site, const uint64_t *before) {
     for (int i = 0; __yoke_counting && i < 2; i++) site->bytes[i] += traffic.bytes[i] - before[i];
 }
@@ -81,6 +92,7 @@ static void launch(int64_t begin, struct cut cut, double started) {
     devices_in_use = true;
     watched_site = job.site->source;
     devices_check_neighbours();
+    fetch_share((struct part){bounds[CPU][0], bounds[CPU][1]});
     for (int i = 0; i < device_count; i++) {
         struct share *share = &job.shares[i];
         share->part = (struct part){bounds[1 + i][0], bounds[1 + i][1]};
