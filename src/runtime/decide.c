@@ -290,12 +290,11 @@ void decide_learn(const struct job *job, const struct cut *cut, struct outcome o
     policy_note_launch(history, outcome.uploaded / MAX(moved * model_input_bytes(job), 1));
     const struct plan *plan = &arrlast(job->known->plans)->plan;
     if (plan->defers)
-        policy_note_deferring(
-            history,
-            (struct deferring){LENGTH(job->deferred), model_allowance(plan), cpu_threads(),
-                               kernel_seconds - outcome.deferred_seconds, outcome.deferred_seconds,
-                               (!job->defers || history->shrinking) &&
-                                   kernel_seconds > 1.3 * expected.device + 1e-3});
+        policy_note_deferring(history, (struct deferring){LENGTH(job->deferred),
+                                                          model_allowance(plan), cpu_threads(),
+                                                          kernel_seconds - outcome.deferred_seconds,
+                                                          outcome.deferred_seconds,
+                                                          job->defers ? 0 : expected.device});
     site->launches = 0.98 * site->launches + 1;
     site->aftermath = 0.98 * site->aftermath;
     history->sharing.last = *cut;

@@ -133,9 +133,7 @@ static void drop_transfer(struct flight *flight, bool store) {
 static void add_messages(struct chunk_launch *launch, bool defers) {
     struct flight *flight = launch->flight;
     flight->failure = (struct failure_record){.order = UINT64_MAX};
-    flight->allowance = defers && launch->job->defers
-                            ? model_allowance(launch->plan) >> launch->job->site->history.shrinking
-                            : 0;
+    flight->allowance = defers && launch->job->defers ? model_allowance(launch->plan) : 0;
     launch->values[VALUE_ALLOWANCE] = flight->allowance;
     size_t size = offsetof(struct deferrals, iterations) +
                   (size_t)flight->allowance * sizeof *flight->deferrals->iterations;

@@ -115,23 +115,23 @@ void policy_note_launch(struct history *history, double uploaded) {
                                         : MIN(MAX(history->streak, 0) + 1, LONGEST);
 }
 
-/* Iterations that were nearly done are not worth starting again. Then fewer may go next time. */
+/* Iterations that were nearly done are not worth starting again. If they may have been, one launch
+ * goes without deferring, and the later ones too unless it is slower. */
 void policy_note_deferring(struct history *history, struct deferring outcome) {
-    if (outcome.slow) {
+    double tolerated = (history->on_trial ? 1.05 : 1.3) * outcome.expected + 1e-3;
+    history->on_trial = false;
+    if (outcome.expected > 0 && outcome.kernel_seconds > tolerated) {
         history->calm = -WARY_AFTER_MISS;
-        history->shrinking = 0;
         return;
     }
     if (!outcome.count) {
         history->calm = MIN(history->calm + 1, LONGEST);
         return;
     }
-    history->calm = MIN(history->calm, 0);
-    if (history->calm < 0 || outcome.cpu_seconds < 0.25 * outcome.kernel_seconds) return;
     double without = outcome.cpu_seconds * outcome.capacity / MAX(outcome.count, outcome.threads);
-    while (outcome.kernel_seconds + outcome.cpu_seconds > without &&
-           outcome.capacity >> history->shrinking > outcome.count / 2)
-        history->shrinking++;
+    history->on_trial =
+        history->calm >= 0 && outcome.kernel_seconds + outcome.cpu_seconds > without;
+    history->calm = history->on_trial ? WARY_LAUNCHES : MIN(history->calm, 0);
 }
 
 bool policy_expects_uploads(const struct history *history) { return history->streak <= -2; }

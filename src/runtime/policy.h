@@ -13,7 +13,7 @@ struct history {
     int bets_lost;  /* uploads in a row that the next calls did not repay */
     int streak;    /* launches in a row that found their data in place. Negative: that found none */
     int calm;      /* launches since iterations were last deferred; negative after a miss */
-    int shrinking; /* halvings of the number that may be deferred */
+    bool on_trial; /* the next launch shows whether deferring has paid */
     int cpu_samples;
     bool timed_whole;
     struct sharing sharing;
@@ -77,7 +77,7 @@ struct deferring {
     int count, capacity; /* deferred, and how many the CPU ends while a device runs one */
     int threads;
     double kernel_seconds, cpu_seconds;
-    bool slow; /* it took far longer than expected, while fewer could be deferred */
+    double expected; /* seconds for a launch that could not defer, or 0 for one that could */
 };
 void policy_note_deferring(struct history *history, struct deferring outcome);
 /* Whether the data is new at each call, and whether iterations may need deferring. */

@@ -95,21 +95,34 @@ TEST(a_losing_device_is_left_alone) {
     assert_true(governed(0.5) < 0.501);
 }
 
-TEST(deferring_shrinks_only_when_it_has_not_paid) {
+TEST(deferring_stops_only_when_it_has_not_paid) {
     struct history history = {0};
-    policy_note_deferring(&history, (struct deferring){100, 320, 16, 3e-3, 60e-3, false});
-    assert_int_equal(history.shrinking, 0);
-    policy_note_deferring(&history, (struct deferring){63, 96, 16, 30e-3, 28e-3, false});
-    assert_in_range(96 >> history.shrinking, 16, 31);
-    for (int call = 0; call < 10; call++) policy_note_deferring(&history, (struct deferring){0});
+    policy_note_deferring(&history, (struct deferring){100, 320, 16, 3e-3, 60e-3, 0});
+    assert_true(policy_expects_long_iterations(&history));
+    policy_note_deferring(&history, (struct deferring){14, 96, 16, 55e-3, 8e-3, 0});
     assert_false(policy_expects_long_iterations(&history));
-    policy_note_deferring(&history, (struct deferring){.slow = true});
-    assert_true(policy_expects_long_iterations(&history) && !history.shrinking);
+    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 45e-3, .expected = 63e-3});
+    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 52e-3, .expected = 45e-3});
+    assert_false(policy_expects_long_iterations(&history));
+    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 90e-3, .expected = 47e-3});
+    assert_true(policy_expects_long_iterations(&history));
+}
+
+TEST(deferring_resumes_for_good_if_its_trial_shows_that_it_paid) {
+    struct history history = {0};
+    struct deferring with = {14, 96, 16, 100e-3, 5e-3, 0};
+    policy_note_deferring(&history, with);
+    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 0.12, .expected = 0.105});
+    for (int call = 0; call < 200; call++) {
+        assert_true(policy_expects_long_iterations(&history));
+        policy_note_deferring(&history, with);
+    }
 }
 
 RUN(CASE(a_run_tells_the_next_when_to_start),
     CASE(an_early_start_that_does_not_pay_is_seldom_tried_again),
-    CASE(deferring_shrinks_only_when_it_has_not_paid), CASE(a_time_loop_repays_its_upload),
-    CASE(later_jobs_upload_at_once), CASE(touched_data_stays_near_the_cpus_time),
-    CASE(a_slower_device_is_not_used), CASE(a_device_starts_once_it_promises_to_repay_that),
-    CASE(a_losing_device_is_left_alone))
+    CASE(deferring_stops_only_when_it_has_not_paid),
+    CASE(deferring_resumes_for_good_if_its_trial_shows_that_it_paid),
+    CASE(a_time_loop_repays_its_upload), CASE(later_jobs_upload_at_once),
+    CASE(touched_data_stays_near_the_cpus_time), CASE(a_slower_device_is_not_used),
+    CASE(a_device_starts_once_it_promises_to_repay_that), CASE(a_losing_device_is_left_alone))
