@@ -64,7 +64,7 @@ WRAP(int, thrd_create, thrd_t *thread, thrd_start_t routine, void *argument) {
 
 #define WRAP_KEY(name)                                                                             \
     WRAP(int, name, void *key, void (*destructor)(void *)) {                                       \
-        if (!inside && !is_openmp_runtime(__builtin_return_address(0))) program_has_keys = true;   \
+        if (!inside && !is_openmp_runtime(__builtin_return_address(0))) program_has_locals = true; \
         return NEXT(name)(key, destructor);                                                        \
     }
 WRAP_KEY(pthread_key_create)

@@ -9,7 +9,7 @@
 _Thread_local int inside;
 _Atomic uint64_t handled_signals;
 atomic_int own_threads;
-atomic_bool program_has_threads, program_has_keys;
+atomic_bool program_has_threads, program_has_locals;
 
 static _Thread_local struct {
     uint64_t mask;

@@ -14,8 +14,8 @@ extern _Atomic uint64_t handled_signals;
 /* Threads that the runtime and drivers have, and whether the program made any beside OpenMP's. */
 extern atomic_int own_threads;
 extern atomic_bool program_has_threads;
-/* Whether the program may keep data for each thread by key. */
-extern atomic_bool program_has_keys;
+/* Whether the program may keep data for each thread. */
+extern atomic_bool program_has_locals;
 
 /* These nest. Leaving restores errno. */
 void inside_enter(void);

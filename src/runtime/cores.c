@@ -35,10 +35,14 @@ static int has_programs_locals(struct dl_phdr_info *module, size_t size, void *u
     return false;
 }
 
+void cores_survey(void) {
+    if (dl_iterate_phdr(has_programs_locals, NULL)) program_has_locals = true;
+}
+
 /* libgomp ends the thread that a smaller team leaves out, and its threadprivate data with it. */
 bool core_can_be_lent(void) {
-    return cpu_threads() >= FEWEST_THREADS && cores_left_free() == 0 && !program_has_keys &&
-           !neighbours_cause && !dl_iterate_phdr(has_programs_locals, NULL);
+    return !program_has_locals && !neighbours_cause && cpu_threads() >= FEWEST_THREADS &&
+           cores_left_free() == 0;
 }
 
 void core_lend(void) {

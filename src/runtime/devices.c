@@ -257,6 +257,7 @@ void devices_start_when_spare(void) {
     if (atomic_compare_exchange_strong(&devices_state, &untried, DEVICES_STARTING)) {
         rank = local_rank();
         devices_check_neighbours();
+        cores_survey();
         interposed = devices_start_beside() && private_start();
         pthread_atfork(NULL, NULL, in_child);
         hurried |= !interposed;

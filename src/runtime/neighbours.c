@@ -76,6 +76,7 @@ void neighbours_note_load(const char *path, int flags, const void *caller) {
         find_excused(path, true);
         return;
     }
+    program_has_locals = true;
     judge_library(path);
     /* Such a library's calls would not go through the wrappers. */
     if (flags & RTLD_DEEPBIND || foreign_library(path) == LIBRARY_MPI)
