@@ -1,5 +1,5 @@
-/* dlopen and dlsym. Each must end in a tail call, since the loader searches on behalf of the module
- * that it returns to. */
+/* Loading drivers and the program's libraries. dlopen and dlsym must end in a tail call, since the
+ * loader searches on behalf of the module that it returns to. */
 #include "interpose/loader.h"
 
 #include "interpose/interpose.h"
@@ -33,6 +33,16 @@ WRAP(void *, dlsym, void *library, const char *name) {
     neighbours_note_lookup(name, __builtin_return_address(0));
     return cuda_call_is_watched(name) ? cuda_call_watch(name, next(library, name))
                                       : next(library, name);
+}
+
+/* NVIDIA's driver opens eight queues to a GPU unless this says otherwise. Each lengthens the start
+ * and the exit, and Yoke's streams overlap as well on two. A program that uses a GPU itself keeps
+ * all. */
+WRAP(char *, getenv, const char *name) {
+    char *value = NEXT(getenv)(name);
+    return !value && inside && !neighbours_cause && !strcmp(name, "CUDA_DEVICE_MAX_CONNECTIONS")
+               ? "2"
+               : value;
 }
 
 bool loader_in_force(void) { return IS_OURS(dlopen) && IS_OURS(dlsym); }
