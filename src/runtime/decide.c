@@ -276,7 +276,7 @@ void decide_learn(const struct job *job, const struct cut *cut, struct outcome o
         measured[1 + i] = share->kernel_seconds + outcome.deferred_seconds;
         modelled[1 + i] = model_device(job, &stores[i], part);
         if (cut_members(cut) == 1 || history->device_factors[i] == 0)
-            policy_learn(&history->device_factors[i], measured[1 + i], modelled[1 + i]);
+            policy_learn_device(history, i, measured[1 + i], modelled[1 + i]);
         moved += part;
         kernel_seconds = MAX(kernel_seconds, measured[1 + i]);
     }

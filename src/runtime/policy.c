@@ -102,10 +102,22 @@ void policy_learn(double *factor, double measured, double modelled) {
     *factor = *factor > 0 && latest > *factor ? 0.7 * *factor + 0.3 * latest : latest;
 }
 
+void policy_learn_device(struct history *history, int device, double measured, double modelled) {
+    double *factor = &history->device_factors[device], usual = *factor * modelled;
+    /* One slow launch may only mean that the thread that waited for it lost its core. */
+    bool surprising = usual > 0 && measured > 2 * usual;
+    policy_learn(factor, surprising && !history->surprised ? 2 * usual : measured, modelled);
+    history->surprised = surprising;
+    if (!device && (history->best_factor == 0 || *factor < history->best_factor))
+        history->best_factor = *factor;
+}
+
 void policy_doubt(struct history *history) {
     enum { TRUSTED_LAUNCHES = 4 };
-    for (int i = 0; history->launches < TRUSTED_LAUNCHES && i < MAX_DEVICES; i++)
-        if (history->device_factors[i] > 1) history->device_factors[i] *= 0.7;
+    bool trusted = history->launches >= TRUSTED_LAUNCHES;
+    for (int i = 0; i < MAX_DEVICES; i++)
+        if (history->device_factors[i] > (trusted ? history->best_factor : 1))
+            history->device_factors[i] *= trusted ? 0.98 : 0.7;
 }
 
 void policy_note_launch(struct history *history, double uploaded) {
@@ -118,7 +130,9 @@ void policy_note_launch(struct history *history, double uploaded) {
 /* Iterations that were nearly done are not worth starting again. If they may have been, one launch
  * goes without deferring, and the later ones too unless it is slower. */
 void policy_note_deferring(struct history *history, struct deferring outcome) {
-    double tolerated = (history->on_trial ? 1.05 : 1.3) * outcome.expected + 1e-3;
+    double tolerated = 1e-3 + (history->on_trial ? 1.05 * history->latest
+                                                 : 1.3 * MAX(outcome.expected, history->latest));
+    history->latest = outcome.kernel_seconds + outcome.cpu_seconds;
     history->on_trial = false;
     if (outcome.expected > 0 && outcome.kernel_seconds > tolerated) {
         history->calm = -WARY_AFTER_MISS;
@@ -129,9 +143,8 @@ void policy_note_deferring(struct history *history, struct deferring outcome) {
         return;
     }
     double without = outcome.cpu_seconds * outcome.capacity / MAX(outcome.count, outcome.threads);
-    history->on_trial =
-        history->calm >= 0 && outcome.kernel_seconds + outcome.cpu_seconds > without;
-    history->calm = history->on_trial ? WARY_LAUNCHES : MIN(history->calm, 0);
+    history->on_trial = history->calm >= 0 && history->latest > without;
+    history->calm = history->on_trial ? WARY_LAUNCHES : MIN(history->calm + 1, 0);
 }
 
 bool policy_expects_uploads(const struct history *history) { return history->streak <= -2; }

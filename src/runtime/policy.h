@@ -7,12 +7,15 @@
 /* What has been measured of a loop. A factor is measured time over the model's, or 0. */
 struct history {
     double cpu_factor, device_factors[MAX_DEVICES];
-    double pulling; /* seconds that a call on the CPU has lately lost to closed pages */
-    double regret;  /* lost by staying on a device that is slower */
-    int launches;   /* that device_factors rest on */
-    int bets_lost;  /* uploads in a row that the next calls did not repay */
+    double best_factor; /* of the first device */
+    bool surprised;     /* its last launch was far slower than expected */
+    double pulling;     /* seconds that a call on the CPU has lately lost to closed pages */
+    double regret;      /* lost by staying on a device that is slower */
+    int launches;       /* that device_factors rest on */
+    int bets_lost;      /* uploads in a row that the next calls did not repay */
     int streak;    /* launches in a row that found their data in place. Negative: that found none */
     int calm;      /* launches since iterations were last deferred; negative after a miss */
+    double latest; /* seconds for the last launch that might have deferred */
     bool on_trial; /* the next launch shows whether deferring has paid */
     int cpu_samples;
     bool timed_whole;
@@ -63,11 +66,12 @@ struct lesson policy_lesson(const struct account *account, struct lesson last);
 /* Whether a device could be the better place for the loop, now or after more calls. */
 bool policy_is_tempted(struct forecast forecast);
 bool policy_moves(struct account *account, struct history *history, struct forecast forecast);
-/* Call on each decision for the CPU. A first launch also loads its kernel and closes pages, so a
- * poor verdict that rests on few launches fades until the device gets another try. */
+/* Call on each decision for the CPU. A poor verdict on a device fades until it gets another try:
+ * quickly if that rests on few launches, and otherwise as far as the best that it has done. */
 void policy_doubt(struct history *history);
 /* Updates a factor of measured over modelled time. */
 void policy_learn(double *factor, double measured, double modelled);
+void policy_learn_device(struct history *history, int device, double measured, double modelled);
 
 /* After a launch that uploaded this fraction of its inputs. */
 void policy_note_launch(struct history *history, double uploaded);

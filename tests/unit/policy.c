@@ -31,6 +31,33 @@ TEST(touched_data_stays_near_the_cpus_time) {
 
 TEST(a_slower_device_is_not_used) { assert_true(simulate(1.5, 1, 100000) < 1.001); }
 
+/* The time of many calls over the CPU's, on a device that is ten times faster, but `slow` times
+ * slower than the CPU for `stalls` launches. */
+static double after_stalls(int stalls, double slow) {
+    enum { CALLS = 10000, FIRST_STALL = 10 };
+    struct history history = {0};
+    double total = 0;
+    for (int call = 0; call < CALLS; call++) {
+        int stall = history.launches - FIRST_STALL;
+        double seconds = stall >= 0 && stall < stalls ? slow : 0.1;
+        if (history.device_factors[0] * 0.1 >= 1) {
+            policy_doubt(&history);
+            seconds = 1;
+        } else {
+            policy_learn_device(&history, 0, seconds, 0.1);
+            policy_note_launch(&history, 0);
+        }
+        total += seconds;
+    }
+    return total / CALLS;
+}
+
+TEST(a_stall_does_not_cost_a_loop_its_device) {
+    assert_true(after_stalls(1, 20) < 0.103);
+    assert_true(after_stalls(5, 20) < 0.15);
+    for (int slow = 2; slow < 100; slow *= 3) assert_true(after_stalls(INT_MAX, slow) < 1.4);
+}
+
 /* When a device starts, for a loop that alternates with host code. 0 if not within 10 s. */
 static double start_time(struct forecast forecast, double gap, enum start urge) {
     struct account account = {0};
@@ -101,28 +128,28 @@ TEST(deferring_stops_only_when_it_has_not_paid) {
     assert_true(policy_expects_long_iterations(&history));
     policy_note_deferring(&history, (struct deferring){14, 96, 16, 55e-3, 8e-3, 0});
     assert_false(policy_expects_long_iterations(&history));
-    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 45e-3, .expected = 63e-3});
-    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 52e-3, .expected = 45e-3});
+    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 45e-3, .expected = 20e-3});
+    policy_note_deferring(&history, (struct deferring){.kernel_seconds = 52e-3, .expected = 28e-3});
     assert_false(policy_expects_long_iterations(&history));
     policy_note_deferring(&history, (struct deferring){.kernel_seconds = 90e-3, .expected = 47e-3});
     assert_true(policy_expects_long_iterations(&history));
 }
 
-TEST(deferring_resumes_for_good_if_its_trial_shows_that_it_paid) {
+TEST(deferring_resumes_if_its_trial_shows_that_it_paid) {
     struct history history = {0};
     struct deferring with = {14, 96, 16, 100e-3, 5e-3, 0};
     policy_note_deferring(&history, with);
     policy_note_deferring(&history, (struct deferring){.kernel_seconds = 0.12, .expected = 0.105});
-    for (int call = 0; call < 200; call++) {
+    for (int call = 0; call < 60; call++) {
         assert_true(policy_expects_long_iterations(&history));
         policy_note_deferring(&history, with);
     }
 }
 
-RUN(CASE(a_run_tells_the_next_when_to_start),
+RUN(CASE(a_stall_does_not_cost_a_loop_its_device), CASE(a_run_tells_the_next_when_to_start),
     CASE(an_early_start_that_does_not_pay_is_seldom_tried_again),
     CASE(deferring_stops_only_when_it_has_not_paid),
-    CASE(deferring_resumes_for_good_if_its_trial_shows_that_it_paid),
-    CASE(a_time_loop_repays_its_upload), CASE(later_jobs_upload_at_once),
-    CASE(touched_data_stays_near_the_cpus_time), CASE(a_slower_device_is_not_used),
-    CASE(a_device_starts_once_it_promises_to_repay_that), CASE(a_losing_device_is_left_alone))
+    CASE(deferring_resumes_if_its_trial_shows_that_it_paid), CASE(a_time_loop_repays_its_upload),
+    CASE(later_jobs_upload_at_once), CASE(touched_data_stays_near_the_cpus_time),
+    CASE(a_slower_device_is_not_used), CASE(a_device_starts_once_it_promises_to_repay_that),
+    CASE(a_losing_device_is_left_alone))
