@@ -77,10 +77,10 @@ static void consider(struct job *job, int64_t begin, const struct cut *other, st
 }
 
 /* The first device alone, unless sharing is clearly better. */
-static struct cut choose_cut(struct job *job, int64_t begin) {
+static struct cut choose_cut(struct job *job, int64_t begin, struct forecast alone) {
     struct history *history = &job->site->history;
     struct cut best = {.shares[1] = 1};
-    expected = expected_alone = model_forecast(job, &stores[0], begin);
+    expected = expected_alone = alone;
     if (!job_can_split(job)) return best;
     consider(job, begin, &common, &best);
     if (policy_cost(history, expected) < SHARED_SECONDS && cut_members(&history->sharing.last) < 2)
@@ -243,11 +243,13 @@ struct decision decide(struct job *job, int64_t begin, struct cut *cut) {
         model_sketch(job);
         forecast = model_forecast(job, store, begin);
     }
-    bool tempted = policy_is_tempted(forecast), ready = false;
+    bool tempted = policy_is_tempted(forecast), ready = false, planned = job->known->plans;
     prepare_note(job, !begin, tempted);
     if (store) prepare_kernels();
     if (store && tempted && (ready = kernel_is_ready(job, store))) {
-        *cut = choose_cut(job, begin);
+        /* A plan tells the model how many threads the loop has. */
+        if (!planned) forecast = model_forecast(job, store, begin);
+        *cut = choose_cut(job, begin, forecast);
         if (policy_moves(&account, history, expected)) {
             site->verdict = cut_members(cut) > 1 ? "sharing it was expected to be fastest"
                                                  : "the device was expected to be faster";

@@ -96,6 +96,7 @@ static const char *find_reach(const struct job *job, int root, struct reach *rea
 static void add_claims(const struct job *job, struct part part, int root, struct claim **claims) {
     const struct reach *reach = &job->reaches[root];
     uintptr_t base = (uintptr_t)job->inputs[job->program->roots[root].id];
+    int before = LENGTH(*claims);
     struct claim tie = {.extent = reach->extent, .root = root};
     EACH (footprint, job->known->shape.footprints) {
         if (footprint->root != root) continue;
@@ -110,7 +111,7 @@ static void add_claims(const struct job *job, struct part part, int root, struct
         arrput(*claims, claim);
         tie.range = range_hull(tie.range, claim.range);
     }
-    if (!range_empty(tie.range) && !job->untied) arrput(*claims, tie);
+    if (LENGTH(*claims) > before + 1 && !job->untied) arrput(*claims, tie);
 }
 
 static int by_start(const void *left, const void *right) {
@@ -129,6 +130,7 @@ struct span *job_spans(const struct job *job, struct part part, int *root_spans)
     const struct program *program = job->program;
     struct claim *claims = NULL;
     struct span *spans = NULL;
+    arrsetcap(claims, 4 * arrlenu(program->roots));
     for (int root = 0; root < LENGTH(program->roots); root++) {
         root_spans[root] = WINDOW_NONE;
         if (program->roots[root].kind == ROOT_INPUT) add_claims(job, part, root, &claims);

@@ -24,7 +24,8 @@ struct reach {
 struct flight {
     struct part part;
     struct transfer transfer;
-    int mark; /* see struct launch */
+    int borrowed; /* its first spans, whose needs are the job's */
+    int mark;     /* see struct launch */
     double started;
     uint64_t *partials;
     unsigned blocks;

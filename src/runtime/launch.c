@@ -125,6 +125,8 @@ static enum prepared queue(struct chunk_launch *launch, void *kernel) {
 
 static void drop_transfer(struct flight *flight, bool store) {
     transfer_finish(&flight->transfer, store);
+    for (int i = 0; i < flight->borrowed; i++)
+        flight->transfer.spans[i].needs = (struct range_map){0};
     spans_free(flight->transfer.spans);
     flight->transfer = (struct transfer){0};
 }

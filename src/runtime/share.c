@@ -56,10 +56,21 @@ static bool meets_earlier_writes(const struct share *share, const struct span *s
     return false;
 }
 
+/* Most launches are of a whole loop, whose spans are known. */
+static struct span *borrow_spans(const struct job *job, int *root_spans) {
+    struct span *spans = NULL;
+    arrsetcap(spans, arrlenu(job->spans) + BUFFER_WINDOWS);
+    EACH (span, job->spans) arrput(spans, *span);
+    memcpy(root_spans, job->root_spans, arrlenu(job->program->roots) * sizeof *root_spans);
+    return spans;
+}
+
 static enum prepared start_next(struct job *job, struct share *share, struct stream stream) {
     int root_spans[LENGTH(job->program->roots) + 1], slot = share->queued % MAX_MARKS;
     struct part part = {share->rest.begin, MIN(share->rest.begin + stream.size, share->rest.end)};
-    struct span *spans = job_spans(job, part, root_spans);
+    bool whole = part.end - part.begin == job->trips && !stream.passes && !job->untied &&
+                 !share->passage.divert;
+    struct span *spans = whole ? borrow_spans(job, root_spans) : job_spans(job, part, root_spans);
     if (stream.passes && meets_earlier_writes(share, spans) && !finish_all(job, share)) {
         spans_free(spans);
         return DEVICE_FAILED;
@@ -70,6 +81,7 @@ static enum prepared start_next(struct job *job, struct share *share, struct str
     size_t room = stream.depth > 1 ? STAGING_BYTES / MAX_MARKS : STAGING_BYTES,
            start = (size_t)slot * room % STAGING_BYTES;
     flight->part = part;
+    flight->borrowed = whole ? LENGTH(spans) : 0;
     flight->mark = share->beside || share->passage.streams ? slot + 1 : 0;
     flight->transfer = (struct transfer){.passage = &share->passage,
                                          .store = share->passage.store,
