@@ -83,6 +83,7 @@ struct block {
     struct store *ahead_from;
     size_t usual_window; /* that scans have lately grown to */
     struct range scans[MAX_SCANS];
+    double scans_served[MAX_SCANS]; /* when */
     int next_scan, lone_faults;
     struct crowd {
         const void *first_toucher, *first_scanner; /* threads, since the last launch */

@@ -10,8 +10,10 @@
 #include "util/openmp.h"
 
 #define MAX_WINDOW (16 * MIB)
-/* Many hosts put what a device sends in their last cache, where a small window stays until read. */
-#define MAX_SCAN_WINDOW HUGE_PAGE
+/* Many hosts put what a device sends in their last cache, where a small window stays until it is
+ * read. A scan that only skims its windows is held up by the link instead, and gets large ones. */
+#define CACHED_WINDOW HUGE_PAGE
+#define SKIMMING_BYTES 30e9
 #define SCAN_GAP (32 * KIB) /* a touch this close to the last window continues it */
 #define SMALLEST_AHEAD (256 * KIB)
 #define SMALLEST_REACH (64 * KIB)
@@ -66,9 +68,8 @@ static void note_touch(struct block *block, uintptr_t page) {
 
 /* Windows of huge pages end on their boundaries, which keeps those pages whole. */
 static struct range next_window(const struct block *block, struct range last, uintptr_t page,
-                                bool forward) {
-    size_t size =
-        MIN(range_size(last) * (range_size(last) < SMALLEST_AHEAD ? 4 : 2), MAX_SCAN_WINDOW);
+                                bool forward, size_t most) {
+    size_t size = MIN(range_size(last) * (range_size(last) < SMALLEST_AHEAD ? 4 : 2), most);
     size = MAX(size, block->usual_window);
     size_t unit = size >= HUGE_PAGE ? HUGE_PAGE : PAGE;
     return forward ? (struct range){last.hi, round_up(page + size, unit)}
@@ -117,12 +118,17 @@ static void serve(struct block *block, uintptr_t page, bool writing) {
             return;
         }
         if (range_empty(*scan) || (forward ? page - scan->hi : scan->lo - page) >= gap) continue;
-        *scan = next_window(block, *scan, page, forward);
+        double *served = &block->scans_served[scan - block->scans];
+        size_t most = (now() - *served) * SKIMMING_BYTES < (double)range_size(*scan)
+                          ? MAX_WINDOW
+                          : CACHED_WINDOW;
+        *scan = next_window(block, *scan, page, forward, most);
         if (range_size(*scan) >= SMALLEST_REACH && is_second(&crowd->first_scanner))
             crowd->reach = CROWD_GROWTH * range_size(*scan);
         block_to_host(block, *scan, writing);
         if (forward && range_size(*scan) >= SMALLEST_AHEAD)
-            read_ahead(block, next_window(block, *scan, scan->hi, true));
+            read_ahead(block, next_window(block, *scan, scan->hi, true, most));
+        *served = now();
         return;
     }
     int doublings = block->lone_faults++ / LONE_FAULTS_PER_DOUBLING;
