@@ -206,7 +206,6 @@ static void consider_starting(const struct site *site, struct forecast forecast)
                            ? START_NOT
                            : policy_starts(&account, forecast, site->gap, times.last - times.first);
     if (forecast.cpu > QUIET_SECONDS && lesson.hurried) start = START_NOW;
-    if (start != START_NOT && devices_state == DEVICES_UNTRIED) lesson_note_setup();
     if (start == START_NOW || (start == START_WHEN_SPARE && cores_left_free() > 0))
         devices_start(false);
     else if (start == START_WHEN_SPARE)

@@ -3,6 +3,7 @@
 #include "memory/inside.h"
 #include "runtime/cores.h"
 #include "runtime/kernels.h"
+#include "runtime/lesson.h"
 #include "runtime/schedule.h"
 #include "runtime/settings.h"
 #include "runtime/trace.h"
@@ -258,6 +259,7 @@ void devices_start_when_spare(void) {
         rank = local_rank();
         devices_check_neighbours();
         cores_survey();
+        lesson_note_setup();
         interposed = devices_start_beside() && private_start();
         pthread_atfork(NULL, NULL, in_child);
         hurried |= !interposed;

@@ -1,6 +1,8 @@
 #include "runtime/lesson.h"
 
 #include "runtime/cache.h"
+#include "runtime/neighbours.h"
+#include "runtime/settings.h"
 #include "util/file.h"
 
 #include <pthread.h>
@@ -44,7 +46,10 @@ void lesson_read(void) {
     pthread_atfork(note_fork, NULL, NULL);
 }
 
-void lesson_note_setup(void) { must_wait = forked || hash_environment() != first_environment; }
+void lesson_note_setup(void) {
+    must_wait =
+        forked || hash_environment() != first_environment || settings.rank || neighbours_cause;
+}
 
 void lesson_write(struct lesson next) {
     next.early &= !must_wait;

@@ -10,8 +10,8 @@ extern struct lesson lesson;
 
 /* Call before main. */
 void lesson_read(void);
-/* Call before this run starts a device by itself. A program that has forked or changed its
- * environment by then must not find a driver already running next time. */
+/* Call as a device starts, or at exit if none has. A program that has forked, changed its
+ * environment, or uses MPI or a GPU itself must not find a driver already running next time. */
 void lesson_note_setup(void);
 /* Does nothing unless this run has read one. */
 void lesson_write(struct lesson next);
