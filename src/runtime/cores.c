@@ -22,8 +22,9 @@ static bool is_only_the_runtimes(const char *block, const Elf64_Phdr *segment) {
 }
 
 static bool is_system(const char *path) {
-    return starts_with(basename(path), "libc.so") || starts_with(basename(path), "libgomp.so") ||
-           neighbours_excuses(path);
+    const char *name = basename(path);
+    return starts_with(name, "libc.so") || starts_with(name, "libgomp.so") ||
+           starts_with(name, "libgcc_s.so") || neighbours_excuses(path);
 }
 
 static int has_programs_locals(struct dl_phdr_info *module, size_t size, void *unused) {

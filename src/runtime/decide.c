@@ -206,7 +206,8 @@ static void consider_starting(const struct site *site, struct forecast forecast)
                            ? START_NOT
                            : policy_starts(&account, forecast, site->gap, times.last - times.first);
     if (forecast.cpu > QUIET_SECONDS && lesson.hurried) start = START_NOW;
-    if (start == START_NOW || (start == START_WHEN_SPARE && cores_left_free() > 0))
+    if (start == START_NOW ||
+        (start == START_WHEN_SPARE && devices_state == DEVICES_UNTRIED && cores_left_free() > 0))
         devices_start(false);
     else if (start == START_WHEN_SPARE)
         devices_start_when_spare();
@@ -243,6 +244,7 @@ struct decision decide(struct job *job, int64_t begin, struct cut *cut) {
         forecast = model_forecast(job, store, begin);
     }
     bool tempted = policy_is_tempted(forecast), ready = false, planned = job->known->plans;
+    site->tempted = tempted;
     prepare_note(job, !begin, tempted);
     if (store) prepare_kernels();
     if (store && tempted && (ready = kernel_is_ready(job, store))) {

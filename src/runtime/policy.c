@@ -132,6 +132,7 @@ void policy_note_launch(struct history *history, double uploaded) {
 void policy_note_deferring(struct history *history, struct deferring outcome) {
     double tolerated = 1e-3 + (history->on_trial ? 1.05 * history->latest
                                                  : 1.3 * MAX(outcome.expected, history->latest));
+    double before = history->latest;
     history->latest = outcome.kernel_seconds + outcome.cpu_seconds;
     history->on_trial = false;
     if (outcome.expected > 0 && outcome.kernel_seconds > tolerated) {
@@ -143,7 +144,9 @@ void policy_note_deferring(struct history *history, struct deferring outcome) {
         return;
     }
     double without = outcome.cpu_seconds * outcome.capacity / MAX(outcome.count, outcome.threads);
-    history->on_trial = history->calm >= 0 && history->latest > without;
+    history->on_trial = history->calm == -WARY_AFTER_MISS
+                            ? history->latest > before
+                            : history->calm >= 0 && history->latest > without;
     history->calm = history->on_trial ? WARY_LAUNCHES : MIN(history->calm + 1, 0);
 }
 

@@ -153,6 +153,14 @@ static void leave_to_cpu(const struct question *question, bool in_vain) {
     note_traffic(site, before);
 }
 
+/* Only calls that are thought about count towards starting a device, so a loop that would gain by
+ * one may take more. */
+static bool can_afford_thought(const struct site *site, double time) {
+    double part = site->tempted ? 0.03 : 0.01;
+    return site->thinking < (devices_in_use ? 10e-3 : 1e-3) + MAX(part, 0.02) * site->cpu_seconds &&
+           (devices_in_use || thinking < 2e-3 + part * (time - first_thought));
+}
+
 static void answer(void *argument) {
     struct question *question = argument;
     struct request request = question->request;
@@ -161,9 +169,7 @@ static void answer(void *argument) {
     bool forced = settings.policy != POLICY_AUTO;
     double start = question->asked;
     if (first_thought == 0) first_thought = start;
-    bool affordable =
-        forced || (site->thinking < (devices_in_use ? 10e-3 : 1e-3) + 0.02 * site->cpu_seconds &&
-                   (devices_in_use || thinking < 2e-3 + 0.01 * (start - first_thought)));
+    bool affordable = forced || can_afford_thought(site, start);
     job.thrifty = !forced;
     if (affordable) prepare_forget(site);
     const char *obstacle =

@@ -60,6 +60,7 @@ struct site {
     /* The rest needs the launch lock. */
     struct program *program;
     bool cautious;
+    bool tempted;                /* by a device, when it was last thought about */
     struct known_shape **shapes; /* latest first */
     struct {
         uint64_t key;

@@ -133,6 +133,8 @@ TEST(deferring_stops_only_when_it_has_not_paid) {
     assert_false(policy_expects_long_iterations(&history));
     policy_note_deferring(&history, (struct deferring){.kernel_seconds = 90e-3, .expected = 47e-3});
     assert_true(policy_expects_long_iterations(&history));
+    policy_note_deferring(&history, (struct deferring){14, 96, 16, 0.11, 16e-3, 0});
+    assert_false(policy_expects_long_iterations(&history));
 }
 
 TEST(deferring_resumes_if_its_trial_shows_that_it_paid) {
