@@ -15,7 +15,7 @@ SIZES = {
     "light": ["1e2 1", "1e2 5e4", "1e4 3e4", "1e6 1", "1e6 3e3", "1e8 1", "1e8 8", "1e9 1",
               "1e9 6"],
     "heavy": ["1e2 1", "1e2 2e4", "1e4 1", "1e4 300", "1e4 5e3", "1e6 1", "1e6 10", "1e6 30",
-              "1e6 100", "1e7 1", "3e7 1", "1e8 1"],
+              "1e6 50", "1e6 65", "1e6 80", "1e6 100", "1e7 1", "3e7 1", "1e8 1"],
 }
 CASES = [f"calls {body} {size} {use}" for body, sizes in SIZES.items() for size in sizes
          for use in ("keep", "touch") if use == "keep" or not size.endswith((" 1", "1e9 6"))]

@@ -24,7 +24,8 @@ enum { REMEMBERED = 8 };
 struct remembered {
     struct range range;
     struct location at;
-    char *bytes; /* NULL until the device has them */
+    char *bytes;
+    bool holds; /* the device has those bytes */
     uint64_t used;
 };
 

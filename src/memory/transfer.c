@@ -12,6 +12,7 @@ struct piece {
     unsigned needs;
     char *before, *after;
     bool staged, mapped;
+    struct remembered *remembered;
 };
 
 /* The span's need, if it has exactly one. */
@@ -78,7 +79,7 @@ static bool place_in_staging(struct transfer *transfer, struct span *span) {
     if (!mapped) return false;
     span->at = (struct location){device->staging_buffer, (size_t)(mapped - device->staging)};
     arrput(transfer->pieces,
-           ((struct piece){span->range, span->at, only->value, NULL, mapped, true, true}));
+           ((struct piece){span->range, span->at, only->value, NULL, mapped, true, true, NULL}));
     return true;
 }
 
@@ -107,14 +108,10 @@ static bool place_remembered(struct store *store, struct span *span) {
     return true;
 }
 
-/* Returns whether the device already has the span's bytes. If not, it is about to. */
 static bool is_remembered(const struct span *span) {
     struct remembered *entry = span->remembered;
-    size_t size = range_size(span->range);
-    if (entry->bytes && !memcmp(entry->bytes, (char *)span->range.lo, size)) return true;
-    if (!entry->bytes) entry->bytes = checked(malloc(size + 1));
-    memcpy(entry->bytes, (char *)span->range.lo, size);
-    return false;
+    return entry->holds = entry->holds &&
+                          !memcmp(entry->bytes, (char *)span->range.lo, range_size(span->range));
 }
 
 static enum prepared prepare_passing(struct transfer *transfer, struct span *span) {
@@ -123,6 +120,7 @@ static enum prepared prepare_passing(struct transfer *transfer, struct span *spa
         blocks_to_host(run->range, false);
         if (span->remembered && is_remembered(span)) break;
         if (!add_piece(transfer, span, run->range, run->value, !memory_is_lazy)) return UNREADABLE;
+        arrlast(transfer->pieces).remembered = span->remembered;
     }
     return PREPARED;
 }
@@ -355,11 +353,6 @@ enum prepared transfer_prepare(struct transfer *transfer) {
         if (result == PREPARED && span->block && span->block != previous)
             result = prepare_block(transfer, previous = span->block, &pinned);
     if (result == PREPARED && !queue_pieces(transfer, TO_DEVICE)) result = DEVICE_FAILED;
-    EACH (span, transfer->spans) {
-        if (result == PREPARED || !span->remembered) continue;
-        free(span->remembered->bytes);
-        span->remembered->bytes = NULL;
-    }
     transfer->uploaded = traffic.bytes[TO_DEVICE] - before;
     /* The driver reads unpinned pages as any thread would, so it must finish before they close. */
     if (!pinned || result != PREPARED) store_drain(transfer->store);
@@ -377,6 +370,14 @@ static void read_ahead(struct store *store, const struct span *span) {
     mirror->read_up_to = span->range.hi;
 }
 
+/* The kernel is running by now, so this copy takes none of the loop's time. */
+static void remember(const struct piece *piece) {
+    struct remembered *entry = piece->remembered;
+    if (!entry->bytes) entry->bytes = checked(malloc(range_size(piece->range) + 1));
+    memcpy(entry->bytes, piece->before, range_size(piece->range));
+    entry->holds = true;
+}
+
 bool transfer_commit(struct transfer *transfer) {
     EACH (pages, transfer->tight_writes)
         block_set(block_in(*pages), *pages, state_bit(transfer->store) | STATE_STALE);
@@ -390,6 +391,8 @@ bool transfer_commit(struct transfer *transfer) {
             !(only->value & NEED_WRITE))
             read_ahead(transfer->store, span);
     }
+    EACH (piece, transfer->pieces)
+        if (piece->remembered) remember(piece);
     return queued;
 }
 

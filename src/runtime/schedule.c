@@ -208,16 +208,11 @@ struct decision schedule(struct request request) {
 
 const struct pieces *schedule_pieces(void) { return &pieces; }
 
-static int by_number(const void *left, const void *right) {
-    return (*(const long *)left > *(const long *)right) -
-           (*(const long *)left < *(const long *)right);
-}
-
 /* The piece that runs the deferred iterations. */
 static void list_deferred(const struct __yoke_call *call) {
     enum { TRIPS_PER_THREAD = 256 };
     int64_t first = job.inputs[IR_INPUT_FIRST];
-    qsort(job.deferred, arrlenu(job.deferred), sizeof *job.deferred, by_number);
+    sort_peaks_first(job.deferred, LENGTH(job.deferred), job.trips);
     CLEAR(list);
     arrput(list, LIST_HEAD);
     arrput(list, LIST_HEAD + LENGTH(job.deferred));

@@ -54,6 +54,31 @@ void cut_apply(const struct cut *cut, bool cpu_last, int64_t begin, int64_t end,
     }
 }
 
+struct ranked {
+    int64_t depth, number;
+};
+
+static int by_rank(const void *left, const void *right) {
+    const struct ranked *a = left, *b = right;
+    int order = (a->depth < b->depth) - (a->depth > b->depth);
+    return order ? order : (a->number > b->number) - (a->number < b->number);
+}
+
+void sort_peaks_first(int64_t *iterations, int count, int64_t trips) {
+    struct ranked *all = checked(calloc((size_t)count + 1, sizeof *all));
+    for (int i = 0; i < count; i++) all[i].number = iterations[i];
+    qsort(all, (size_t)count, sizeof *all, by_rank);
+    for (int first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && all[last + 1].number == all[last].number + 1) last++;
+        for (int i = first; i <= last; i++)
+            all[i].depth = MIN(all[first].number > 0 ? i - first : count,
+                               all[last].number < trips - 1 ? last - i : count);
+    }
+    qsort(all, (size_t)count, sizeof *all, by_rank);
+    for (int i = 0; i < count; i++) iterations[i] = all[i].number;
+    free(all);
+}
+
 bool sharing_admits_cpu(struct sharing *sharing) { return !sharing->pause || !--sharing->pause; }
 
 void sharing_learn(struct sharing *sharing, const double *measured, const double *modelled,

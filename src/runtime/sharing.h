@@ -36,6 +36,10 @@ int cut_members(const struct cut *cut);
 void cut_apply(const struct cut *cut, bool cpu_last, int64_t begin, int64_t end,
                int64_t bounds[][2]);
 
+/* Sorts long iterations so that those likely to be longest come first. A run of neighbours is a
+ * peak in the cost, which is highest far from where it ends within the loop's `trips`. */
+void sort_peaks_first(int64_t *iterations, int count, int64_t trips);
+
 /* Call once for each launch that might have the CPU in its cut. */
 bool sharing_admits_cpu(struct sharing *sharing);
 /* After a launch that was shared. Each processor took `measured` where the model said

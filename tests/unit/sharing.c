@@ -117,6 +117,13 @@ TEST(a_cpu_that_does_not_help_is_soon_left_out) {
     assert_true(simulate((double[]){2, 1}, 2, 0, 0.7) < 1.02);
 }
 
-RUN(CASE(members_finish_together), CASE(a_cut_is_near_the_best),
+TEST(the_tops_of_peaks_come_first) {
+    int64_t iterations[] = {52, 99, 7, 50, 54, 98, 51, 0, 53, 1, 97, 96},
+            sorted[] = {99, 52, 98, 0, 51, 53, 97, 1, 7, 50, 54, 96};
+    sort_peaks_first(iterations, COUNT_OF(iterations), 100);
+    assert_memory_equal(iterations, sorted, sizeof sorted);
+}
+
+RUN(CASE(the_tops_of_peaks_come_first), CASE(members_finish_together), CASE(a_cut_is_near_the_best),
     CASE(eight_equal_devices_leave_out_a_slow_cpu), CASE(every_iteration_has_one_owner),
     CASE(the_cut_settles_on_a_ramp), CASE(a_cpu_that_does_not_help_is_soon_left_out))
