@@ -1,4 +1,5 @@
 """The CPU and a device on one loop."""
+import os
 import unittest
 
 from harness import FORCED, TESTS, YOKECC, Case, run, run_reported
@@ -21,6 +22,16 @@ class Choosing(Case):
                 expected = run(self.build("lending", f"-D{way}", compiler="gcc"), check=True).stdout
                 self.assertEqual(run(self.build("lending", f"-D{way}"), env=env, check=True).stdout,
                                  expected.replace("replaced 0", f"replaced {replaced}"))
+
+
+@unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "an early start needs a spare core")
+class Starting(Case):
+    def test_the_next_run_starts_before_its_loops_by_whatever_name_it_is_called(self):
+        program = self.build("early")
+        env = {"YOKE_DEVICES": "opencl:0", "XDG_CACHE_HOME": str(self.folder)}
+        answers = [run(*words, env=env, cwd=self.folder, check=True).stdout
+                   for words in ([program], [f"./{program.name}"], [program, "other"])]
+        self.assertEqual(answers, ["late\n", "early\n", "late\n"])
 
 
 class Deferring(Case):

@@ -35,9 +35,11 @@ void lesson_read(void) {
     stat("/proc/self/exe", &file);
     uname(&machine);
     char *words = file_read("/proc/self/cmdline", &size), *threads = getenv("OMP_NUM_THREADS");
+    size_t name = words ? strnlen(words, size) : 0;
     snprintf(key, sizeof key, "lesson %lu %lu %ld.%ld %lx %s %s", file.st_dev, file.st_ino,
-             file.st_mtim.tv_sec, file.st_mtim.tv_nsec, XXH3_64bits(words, words ? size : 0),
-             machine.nodename, threads ? threads : "");
+             file.st_mtim.tv_sec, file.st_mtim.tv_nsec,
+             words ? XXH3_64bits(words + name, size - name) : 0, machine.nodename,
+             threads ? threads : "");
     free(words);
     char *stored = cache_get(key, &size);
     if (stored && size == sizeof lesson) memcpy(&lesson, stored, size);

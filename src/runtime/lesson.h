@@ -1,5 +1,5 @@
 /* What one run leaves in the cache for the next: when to start a device. It holds for one program
- * file, command line, OMP_NUM_THREADS and machine. */
+ * file, list of arguments, OMP_NUM_THREADS and machine. */
 #ifndef YOKE_RUNTIME_LESSON_H
 #define YOKE_RUNTIME_LESSON_H
 
