@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(yoke VERSION 0.2.0 LANGUAGES C
+project(yoke VERSION 0.2.1 LANGUAGES C
         DESCRIPTION "C compiler driver that runs OpenMP loops on the GPU and the CPU")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -10,7 +10,7 @@
 #include "util/openmp.h"
 
 #define MAX_WINDOW (16 * MIB)
-/* Many hosts put what a device sends in their last cache, where a small window stays until it is
+/* Some hosts put what a device sends in their last cache, where a small window stays until it is
  * read. A scan that only skims its windows is held up by the link instead, and gets large ones. */
 #define CACHED_WINDOW HUGE_PAGE
 #define SKIMMING_BYTES 30e9
