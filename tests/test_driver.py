@@ -51,7 +51,15 @@ class Driver(Case):
     def test_static_programs_run_on_the_cpu(self) -> None:
         self.write("a.c")
         self.assertEqual(self.cc("-fopenmp", "-static", "a.c").returncode, 0)
-        self.assertEqual(run(self.folder / "a.out", check=True).stdout, ANSWER)
+        for env in {}, {"YOKE_DEVICES": "opencl:0"}:
+            self.assertEqual(run(self.folder / "a.out", env=env, check=True).stdout, ANSWER)
+
+    def test_loops_move_beside_a_static_libgomp(self) -> None:
+        self.write("a.c")
+        self.cc("-fopenmp", "-c", "a.c", check=True)
+        self.cc("a.o", run("gcc", "-print-file-name=libgomp.a").stdout.strip(), check=True)
+        done, report = run_reported(self.folder / "a.out", env=FORCED)
+        self.assertEqual((done.stdout, moved(report)), (ANSWER, 2))
 
     def test_clang_as_host_compiler(self) -> None:
         self.write("a.c")

@@ -42,8 +42,8 @@ void cores_survey(void) {
 
 /* libgomp ends the thread that a smaller team leaves out, and its threadprivate data with it. */
 bool core_can_be_lent(void) {
-    return !program_has_locals && !neighbours_cause && cpu_threads() >= FEWEST_THREADS &&
-           cores_left_free() == 0;
+    return omp_set_num_threads && !program_has_locals && !neighbours_cause &&
+           cpu_threads() >= FEWEST_THREADS && cores_left_free() == 0;
 }
 
 void core_lend(void) {

@@ -215,10 +215,10 @@ static bool writes_own_inputs(const struct job *job, bool serial) {
     return false;
 }
 
-static bool is_one_thread(const struct __yoke_site *source) {
+static bool may_be_one_thread(const struct __yoke_site *source) {
     if (!omp_get_num_threads) return true;
     if (source->form & FORM_TEAM) return omp_get_num_threads() == 1;
-    return omp_get_max_threads() == 1 || omp_get_thread_limit() == 1 ||
+    return !omp_get_max_threads || omp_get_max_threads() == 1 || omp_get_thread_limit() == 1 ||
            omp_get_active_level() >= omp_get_max_active_levels();
 }
 
@@ -272,7 +272,7 @@ const char *job_describe(struct job *job, struct site *site, const struct __yoke
          shows_dependence(job->program, &job->known->shape, inspect_aliasing(job))))
         return "its iterations seem to depend on each other, which only works within one thread's "
                "chunk";
-    bool serial = trips == 1 || call->serial || is_one_thread(site->source);
+    bool serial = trips == 1 || call->serial || may_be_one_thread(site->source);
     if (serial && depends_on_order(job))
         return "it runs on one thread here, and its iterations cannot be proved independent; give "
                "it more threads";

@@ -21,7 +21,11 @@
 #define SHARE_SECONDS 60e-6
 enum { TYPICAL_UNITS = 80 };
 
-int cpu_threads(void) { return omp_get_max_threads ? omp_get_max_threads() : 1; }
+int cpu_threads(void) {
+    return omp_get_max_threads ? omp_get_max_threads()
+           : omp_get_num_procs ? omp_get_num_procs()
+                               : 1;
+}
 
 static double total_work(const struct job *job) {
     return (double)job->trips * job->known->shape.work;

@@ -1,4 +1,5 @@
-/* The program's OpenMP runtime. These are null in a program that has none. */
+/* The program's OpenMP runtime. These are null in a program that has none. libgomp.a gives those
+ * that set or get limits only to a program that calls one of them. */
 #ifndef YOKE_UTIL_OPENMP_H
 #define YOKE_UTIL_OPENMP_H
 
