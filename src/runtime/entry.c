@@ -266,12 +266,14 @@ static typeof(__yoke_trips) own_trips __attribute__((alias("__yoke_trips")));
 __attribute__((constructor(102))) static void start_runtime(void) {
     typeof(&__yoke_trips) volatile in_use = __yoke_trips;
     if (in_use != own_trips) return;
+    int error = errno;
     char *complaint = settings_read(&settings, secure_getenv);
     if (complaint) fatal("%s", complaint);
     __yoke_counting = settings.report_table || settings.report_path || settings.trace_path;
     process = OS(getpid, 0);
     devices_survey();
     if (settings.policy == POLICY_AUTO && devices_state == DEVICES_UNTRIED) decide_begin();
+    errno = error;
 }
 
 __attribute__((destructor(101))) static void stop_runtime(void) {

@@ -1,4 +1,5 @@
 /* Says whether a driver was loaded before the first loop, and then gives a GPU much to gain. */
+#include <errno.h>
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +11,7 @@ static unsigned a[N];
 int main(void) {
     char line[4096];
     int loaded = 0;
+    if (errno) return 1; /* C starts a program with none */
     sleep(1);
     FILE *maps = fopen("/proc/self/maps", "r");
     while (maps && fgets(line, sizeof line, maps)) loaded |= strstr(line, "libOpenCL") != NULL;
