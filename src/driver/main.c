@@ -64,7 +64,7 @@ static char *log_text(const char *path) {
 static void remark_failure(struct driver *driver, const char *file, const char *step,
                            const char *log) {
     char *text = log_text(log), *error = strstr(text, "error"), *cause = error ? error : text;
-    if (!strncmp(cause, "yoke: ", 6)) cause += 6;
+    if (starts_with(cause, "yoke: ")) cause += 6;
     driver->remarks =
         TEXT("%s%s:1: remark: the file is built for the CPU only, since %s failed%s%.*s\n",
              driver->remarks, file, step, *cause ? ": " : "", (int)strcspn(cause, "\n"), cause);

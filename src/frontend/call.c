@@ -67,7 +67,7 @@ static ir_node *lift_signbit(struct lifter *lifter, ast *call) {
 
 /* NULL if devices do not have the function. */
 static ir_node *library_call(struct lifter *lifter, ast *call, const char *name) {
-    if (!strncmp(name, "__builtin_", 10)) name += 10;
+    if (starts_with(name, "__builtin_")) name += 10;
     if (is_one_of(name, "inf inff huge_val huge_valf")) return lift_constant(lifter, call);
     /* Only digits give a NaN a payload. */
     if (is_one_of(name, "nan nanf") && ast_count(call) == 2) {
@@ -127,7 +127,7 @@ ir_node *lift_call(struct lifter *lifter, ast *call) {
     struct unit *unit = lifter->unit;
     const char *name = ast_name(callee, unit->arena);
     const struct definition *definition = unit_definition(unit, name);
-    bool in_library = !strncmp(name, "__builtin_", 10) || !strncmp(name, "__sync_", 7) ||
+    bool in_library = starts_with(name, "__builtin_") || starts_with(name, "__sync_") ||
                       unit_is_system(unit, callee);
     if (in_library && (!definition || unit_is_system(unit, definition->cursor))) {
         ir_node **outer = open_sequence(lifter), *value = library_call(lifter, call, name);
@@ -136,7 +136,7 @@ ir_node *lift_call(struct lifter *lifter, ast *call) {
             emit(lifter, statements);
             return value;
         }
-        if (!strncmp(name, "omp_", 4))
+        if (starts_with(name, "omp_"))
             refuse(lifter,
                    "calls `%s`, whose answer belongs to CPU threads; use a reduction or a variable "
                    "of the loop's own",

@@ -267,10 +267,10 @@ static ir_node *statement_expression(struct lifter *lifter, ast *node) {
 
 static ir_node *constant(struct lifter *lifter, ast *node) {
     const char *text = lifter->unit->source.plain + node->begin;
-    bool allowed = node->kind != CXCursor_UnexposedExpr || !strncmp(text, "__builtin_offsetof", 18);
+    bool allowed = node->kind != CXCursor_UnexposedExpr || starts_with(text, "__builtin_offsetof");
     ir_node *value = allowed ? lift_constant(lifter, node) : NULL;
     if (value) return value;
-    if (node->kind == CXCursor_UnaryExpr && ast_count(node) == 1 && !strncmp(text, "sizeof", 6) &&
+    if (node->kind == CXCursor_UnaryExpr && ast_count(node) == 1 && starts_with(text, "sizeof") &&
         node->kids[0]->end == node->end)
         return ir_cast(IR_U64, size_of(lifter, node->kids[0], 0));
     refuse(lifter, "has `%.40s`, an expression that Yoke does not know",

@@ -172,7 +172,7 @@ static enum CXChildVisitResult find_attribute(CXCursor cursor, CXCursor parent, 
     if (!clang_isAttribute(kind)) return CXChildVisit_Continue;
     const char *name = search->text + ast_offset(clang_getCursorLocation(cursor));
     name += strspn(name, "_");
-    search->found |= kind == CXCursor_AsmLabelAttr || !strncmp(name, "weak", 4);
+    search->found |= kind == CXCursor_AsmLabelAttr || starts_with(name, "weak");
     return CXChildVisit_Continue;
 }
 

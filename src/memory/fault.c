@@ -7,7 +7,6 @@
 #include "memory/block.h"
 
 #include "memory/inside.h"
-#include "util/openmp.h"
 
 #define MAX_WINDOW (16 * MIB)
 /* Some hosts put what a device sends in their last cache, where a small window stays until it is
@@ -105,8 +104,8 @@ static void serve_crowd(struct block *block, uintptr_t page, bool writing) {
 
 static void serve(struct block *block, uintptr_t page, bool writing) {
     struct crowd *crowd = &block->crowd;
-    bool alone = !program_has_threads && !(omp_get_active_level && omp_get_active_level());
-    if (!alone && (is_second(&crowd->first_toucher) || crowd->present) && crowd->reach) {
+    if (!program_is_alone(0) && (is_second(&crowd->first_toucher) || crowd->present) &&
+        crowd->reach) {
         serve_crowd(block, page, writing);
         return;
     }

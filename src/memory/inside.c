@@ -1,6 +1,7 @@
 #include "memory/inside.h"
 
 #include "memory/os.h"
+#include "util/openmp.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -16,6 +17,10 @@ static _Thread_local struct {
     bool masked;
     int error;
 } outside;
+
+bool program_is_alone(int own_levels) {
+    return !program_has_threads && (!omp_get_active_level || omp_get_active_level() <= own_levels);
+}
 
 void inside_enter(void) {
     if (inside) {

@@ -14,6 +14,8 @@ extern _Atomic uint64_t handled_signals;
 /* Threads that the runtime and drivers have, and whether the program made any beside OpenMP's. */
 extern atomic_int own_threads;
 extern atomic_bool program_has_threads;
+/* Whether no other thread of the program runs, apart from this many levels of this one's teams. */
+bool program_is_alone(int own_levels);
 /* Whether the program may keep data for each thread. */
 extern atomic_bool program_has_locals;
 

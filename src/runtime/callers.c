@@ -47,7 +47,7 @@ static int by_address(const void *left, const void *right) {
 static void read_answers(FILE *in, struct lookup *lookups, int count, struct arena *arena) {
     char function[1024], place[PATH_MAX + 64];
     for (int at = -1; fgets(function, sizeof function, in);) {
-        if (!strncmp(function, "0x", 2)) {
+        if (starts_with(function, "0x")) {
             at++;
             continue;
         }

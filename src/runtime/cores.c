@@ -36,10 +36,9 @@ static int has_programs_locals(struct dl_phdr_info *module, size_t size, void *u
     return false;
 }
 
-void cores_survey(void) {
+void cores_survey(bool interposed) {
     /* Without the wrappers, keys and loads go unseen. */
-    if (!devices_start_beside() || dl_iterate_phdr(has_programs_locals, NULL))
-        program_has_locals = true;
+    if (!interposed || dl_iterate_phdr(has_programs_locals, NULL)) program_has_locals = true;
 }
 
 /* libgomp ends the thread that a smaller team leaves out, and its threadprivate data with it. */

@@ -13,7 +13,7 @@ extern cpu_set_t first_cores;
 /* By this thread's next team. Negative if it has more threads than there are cores. */
 int cores_left_free(void);
 /* Call before any driver is loaded. */
-void cores_survey(void);
+void cores_survey(bool interposed);
 /* Whether lending would help, and the program could not tell. */
 bool core_can_be_lent(void);
 /* Around a `parallel for` that could have run on a device, and so asks nothing about its team. */

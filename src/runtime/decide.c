@@ -245,7 +245,7 @@ struct decision decide(struct job *job, int64_t begin, struct cut *cut) {
     }
     bool tempted = policy_is_tempted(forecast), ready = false, planned = job->known->plans;
     site->tempted = tempted;
-    prepare_note(job, !begin, tempted);
+    prepare_note(job, !begin);
     if (store) prepare_kernels();
     if (store && tempted && (ready = kernel_is_ready(job, store))) {
         /* A plan tells the model how many threads the loop has. */

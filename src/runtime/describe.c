@@ -241,9 +241,7 @@ static const char *check_environment(const struct job *job) {
         return "the program flushes subnormal numbers to zero";
     if (program_tests_flags)
         return "the program tests floating-point exception flags, which devices do not raise";
-    int own_level = (job->site->source->form & FORM_TEAM) != 0;
-    bool alone =
-        !program_has_threads && (!omp_get_active_level || omp_get_active_level() <= own_level);
+    bool alone = program_is_alone((job->site->source->form & FORM_TEAM) != 0);
     return job->program->has_atomics && !alone &&
                    ir_count(job->program->body->kid[IR_ITERATION], IR_ATOMIC, IR_ANY_VALUE)
                ? "it has atomic operations, and threads outside the loop might take part in them"

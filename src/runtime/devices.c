@@ -258,9 +258,9 @@ void devices_start_when_spare(void) {
     if (atomic_compare_exchange_strong(&devices_state, &untried, DEVICES_STARTING)) {
         rank = local_rank();
         devices_check_neighbours();
-        cores_survey();
         lesson_note_setup();
         interposed = devices_start_beside() && private_start();
+        cores_survey(interposed);
         pthread_atfork(NULL, NULL, in_child);
         hurried |= !interposed;
         inside_enter();

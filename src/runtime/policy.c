@@ -29,9 +29,10 @@ static double sure_gain(struct forecast forecast, double gap) {
 
 void policy_note_cpu(struct account *account, struct forecast forecast, double gap, double part,
                      double reached) {
-    account->reach += reached * part * sure_gain(forecast, gap);
-    account->promise += part * sure_gain(forecast, gap);
-    account->worth += part * sure_gain(forecast, gap);
+    double gain = part * sure_gain(forecast, gap);
+    account->promise += gain;
+    account->worth += gain;
+    account->reach += reached * gain;
     account->hope += part * MAX(policy_gain(forecast), 0);
 }
 
@@ -130,9 +131,9 @@ void policy_note_launch(struct history *history, double uploaded) {
 /* Iterations that were nearly done are not worth starting again. If they may have been, one launch
  * goes without deferring, and the later ones too unless it is slower. */
 void policy_note_deferring(struct history *history, struct deferring outcome) {
-    double tolerated = 1e-3 + (history->on_trial ? 1.05 * history->latest
-                                                 : 1.3 * MAX(outcome.expected, history->latest));
-    double before = history->latest;
+    double before = history->latest,
+           tolerated =
+               1e-3 + (history->on_trial ? 1.05 * before : 1.3 * MAX(outcome.expected, before));
     history->latest = outcome.kernel_seconds + outcome.cpu_seconds;
     history->on_trial = false;
     if (outcome.expected > 0 && outcome.kernel_seconds > tolerated) {

@@ -12,7 +12,6 @@ static struct note {
     struct reach *reaches;
     int *root_spans;
     int calls;
-    bool tempted;
 } notes[MAX_NOTES];
 static int count;
 static bool done;
@@ -31,7 +30,7 @@ void prepare_forget(const struct site *site) {
 #define COPY(to, from)                                                                             \
     (CLEAR(to), memcpy(arraddnptr(to, arrlenu(from)), from, arrlenu(from) * sizeof *(from)))
 
-void prepare_note(const struct job *job, bool starts, bool tempted) {
+void prepare_note(const struct job *job, bool starts) {
     struct note *note = note_of(job->site);
     if (done || (!note && count == MAX_NOTES)) return;
     if (!note) note = &notes[count++];
@@ -39,7 +38,6 @@ void prepare_note(const struct job *job, bool starts, bool tempted) {
     note->known = job->known;
     note->trips = job->trips;
     note->calls = MIN(note->calls + starts, 2);
-    note->tempted = tempted;
     COPY(note->inputs, job->inputs);
     COPY(note->reaches, job->reaches);
     COPY(note->root_spans, job->root_spans);
@@ -59,7 +57,7 @@ static bool share_data(const struct note *a, const struct note *b) {
 static bool is_wanted(const struct note *note) {
     if (!note->known || (note->calls < 2 && note != &notes[count - 1])) return false;
     for (const struct note *other = notes; other < notes + count; other++)
-        if (other->known && other->tempted && (other == note || share_data(note, other)))
+        if (other->known && other->site->tempted && (other == note || share_data(note, other)))
             return true;
     return false;
 }

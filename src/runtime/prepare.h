@@ -7,7 +7,7 @@
 
 /* Call before a site is described again, and after that has worked. */
 void prepare_forget(const struct site *site);
-void prepare_note(const struct job *job, bool starts, bool tempted);
+void prepare_note(const struct job *job, bool starts);
 /* Call once a device is ready. Later calls do nothing. */
 void prepare_kernels(void);
 

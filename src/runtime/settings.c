@@ -109,7 +109,7 @@ static const char *output_path(const char *text, const char *rank) {
     char *folder = *text == '/' ? NULL : get_current_dir_name(), *path = NULL;
     const char *dot = strrchr(text, '.');
     if (!dot || strchr(dot, '/')) dot = text + strlen(text);
-    if (!strncmp(text, "/dev/", 5) && strncmp(text, "/dev/shm/", 9) != 0) rank = NULL;
+    if (starts_with(text, "/dev/") && !starts_with(text, "/dev/shm/")) rank = NULL;
     int length = asprintf(&path, "%s%s%.*s%s%s%s", folder ? folder : "", folder ? "/" : "",
                           (int)(dot - text), text, rank ? "." : "", rank ? rank : "", dot);
     free(folder);
